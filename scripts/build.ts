@@ -1,0 +1,24 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, rmSync } from "node:fs";
+import asc from "assemblyscript/asc";
+import { build } from "esbuild";
+
+rmSync("dist", { recursive: true, force: true });
+
+const flags = "-O3 --enable simd --runtime stub --noAssert --importMemory --noExportMemory --use abort=";
+const { error } = await asc.main(["src/kernels/assembly/index.ts", "-o", "dist/kernels.wasm", ...flags.split(" ")], { stderr: process.stderr });
+if (error) throw error;
+
+// Bundled, because loading a hundred small modules would double the start-up time.
+await build({
+  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/jobs/worker.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  packages: "external",
+});
+chmodSync("dist/cli.js", 0o755);
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

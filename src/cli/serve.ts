@@ -1,0 +1,1 @@
+export function run(_o: unknown): void {}

@@ -1,0 +1,27 @@
+import type { Names } from "../text/language.ts";
+import { byString } from "../text/vocabulary.ts";
+
+/** A longer form must be this many times commoner than its rivals together to claim a short one. */
+const DOMINANCE = 10;
+
+/** The name under which each speaker is counted across articles. A short name stays apart where it could be two people. */
+export function mergeSpeakers(counts: Map<string, number>, rules: Names[]): Map<string, string> {
+  const names = [...counts.keys()].sort((a, b) => (counts.get(b) as number) - (counts.get(a) as number) || byString(a, b));
+  const byEnding = new Map<string, string[]>();
+  for (const name of names) {
+    const alike = byEnding.get(name.slice(-2)) ?? [];
+    byEnding.set(name.slice(-2), alike);
+    alike.push(name);
+  }
+  const merged = new Map<string, string>();
+  for (const name of names) {
+    const near = byEnding.get(name.slice(-2)) as string[];
+    const shortens = (short: string, full: string): boolean => rules.some((language) => language.shortens(short, full));
+    const [best, ...rivals] = near.filter((full) => shortens(name, full));
+    const isClear = best && (counts.get(best) as number) > DOMINANCE * rivals.reduce((sum, rival) => sum + (counts.get(rival) as number), 0);
+    // A form of two words or more is itself a full name, and takes in rarer, longer ones.
+    const commoner = near.slice(0, near.indexOf(name)).find((other) => other.toLowerCase() === name.toLowerCase() || (other.includes(" ") && shortens(other, name)));
+    merged.set(name, commoner ? (merged.get(commoner) as string) : isClear && !name.includes(" ") ? best : name);
+  }
+  return merged;
+}

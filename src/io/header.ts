@@ -1,0 +1,53 @@
+import { isTextName } from "./columns.ts";
+import { cellText, type Reporter, type Values } from "./rows.ts";
+
+export function isBlank(cells: unknown[]): boolean {
+  return cells.every((cell) => cellText(cell).trim() === "");
+}
+
+export function commonest(values: number[]): number {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
+}
+
+function filled(cells: unknown[]): string[] {
+  return cells.map((cell) => cellText(cell).trim()).filter(Boolean);
+}
+
+/** Whether a row reads as names rather than data. Survey exports have questions for names, so those pass. */
+export function looksLikeHeader(cells: unknown[]): boolean {
+  const names = filled(cells);
+  const isData = (cell: string): boolean => /^[\d.,/: -]+$|[.!。！，]$/.test(cell) || (cell.length > 50 && !/[?？)]$/.test(cell));
+  return names.some(isTextName) || (!names.some(isData) && (names.length > 1 || /^[\p{sc=Han}]{1,6}$|^[\w-]+(?: [\w-]+)?$|[?？]$/u.test(names[0] ?? "")));
+}
+
+export interface Header {
+  names: string[];
+  /** How many of the rows given are not data. */
+  rows: number;
+}
+
+/** Finds the header among a table's first rows that are not blank, below any titles. */
+export function findHeader(rows: unknown[][], reporter: Reporter): Header {
+  const usual = commonest(rows.map((cells) => filled(cells).length));
+  const isFullWidth = (cells: unknown[]): boolean => filled(cells).length >= Math.min(usual, Math.max(2, 0.7 * usual));
+  const named = rows.slice(0, 12).findIndex((cells) => filled(cells).some(isTextName) && isFullWidth(cells));
+  const first = Math.max(0, rows.findIndex(isFullWidth));
+  const at = named >= 0 && rows.slice(0, named).every((cells) => filled(cells).length <= Math.max(2, usual - 1)) ? named : first;
+  if (at > 0) reporter.note(`took the first ${at === 1 ? "row for a title" : `${at} rows for titles`}`);
+  const hasNames = rows.length > 0 && looksLikeHeader(rows[at]);
+  if (!hasNames && rows.length > 0) reporter.note("has no header, so its columns are numbered");
+  const names: string[] = [];
+  for (const [i, cell] of (rows[at] ?? []).entries()) {
+    const name = (hasNames && cellText(cell).trim()) || `column ${i + 1}`;
+    names.push(names.includes(name) || name === "__proto__" ? `${name} (${i + 1})` : name);
+  }
+  return { names, rows: at + Number(hasNames) };
+}
+
+export function toValues(names: string[], cells: unknown[]): Values {
+  const values: Values = {};
+  for (let i = 0; i < names.length; i++) values[names[i]] = cells[i] ?? "";
+  return values;
+}

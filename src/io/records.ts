@@ -1,0 +1,182 @@
+import { readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { InputError } from "../errors.ts";
+import { formatCount, LIMITS } from "../limits.ts";
+import type { InputRecord } from "../text/record.ts";
+import { STANDARD_INPUT } from "./bytes.ts";
+import { columnsOf, findColumn, guessTextColumn, listNames, requireColumn } from "./columns.ts";
+import { displayName, extensionOf, type FormatOptions, readRows } from "./formats.ts";
+import { cellText, flatten, isPlainObject, type Reporter, type Row, type Values } from "./rows.ts";
+
+export interface ReadOptions {
+  /** The column of text, or several to be joined. By default it is found. Nested JSON fields go by path. */
+  text?: string | string[];
+  /** The column of ids. By default one named "id", else the row's number. */
+  id?: string;
+  /** By default it is detected. */
+  encoding?: string;
+  /** Told of each choice made and each row skipped. */
+  onMessage?: (message: string, isProblem: boolean) => void;
+}
+
+export interface SkippedRow {
+  file: string;
+  line: number;
+  reason: string;
+}
+
+export interface ReadReport {
+  /** By file, the columns taken as text. */
+  textColumns: Record<string, string[]>;
+  skipped: number;
+  /** The first `LISTED_SKIPS` of them. */
+  skippedRows: SkippedRow[];
+}
+
+/** A record and where it came from. */
+export interface PlacedRecord {
+  record: InputRecord;
+  file: string;
+  row: Row;
+}
+
+const SAMPLE_ROWS = 300;
+const LISTED_SKIPS = 10_000;
+const PRINTED_SKIPS = 20;
+const ARTICLE = /^(?:txt|text|md|html?|)$/;
+const TABLE = /^(?:csv|tsv|xlsx|json|jsonl|ndjson|parquet)$/;
+/** Keys of Doxa's own output, which a new analysis replaces. */
+const ANNOTATIONS = ["lang", "opinionated", "opinions", "statements", "sentences"];
+
+function ownColumns(values: Values): Values {
+  if (!Array.isArray(values.opinions) && !Array.isArray(values.statements) && typeof values.opinionated !== "boolean") return values;
+  const own = Object.entries(values).filter(([key]) => !ANNOTATIONS.includes(key) && !(key === "fields" && isPlainObject(values.fields)));
+  return { ...(isPlainObject(values.fields) ? values.fields : {}), ...Object.fromEntries(own) };
+}
+
+export function checkTextLength(text: string, where: string): void {
+  if (text.length > LIMITS.text) throw new InputError(`${where} has ${formatCount(text.length)} characters, over the limit of ${formatCount(LIMITS.text)} for one record. Split it into articles or reviews.`);
+}
+
+interface Layout {
+  text: string[];
+  id?: string;
+  doc?: string;
+}
+
+/** Records from files, folders of articles, and standard input ("-"). It can be given to `extractAll` and `mine`. */
+export class Files implements AsyncIterable<InputRecord> {
+  readonly report: ReadReport = { textColumns: {}, skipped: 0, skippedRows: [] };
+  private readonly files: { path: string; isArticle: boolean }[];
+
+  constructor(
+    paths: string[],
+    private readonly options: ReadOptions & Pick<FormatOptions, "isGold"> = {},
+  ) {
+    this.files = paths.flatMap((path) => {
+      const stats = path === STANDARD_INPUT ? undefined : statSync(path, { throwIfNoEntry: false });
+      if (!stats && path !== STANDARD_INPUT) throw new InputError(`${path} does not exist. Check the name and the folder.`);
+      return stats?.isDirectory() ? this.listFolder(path) : [{ path, isArticle: false }];
+    });
+  }
+
+  /** The same as long as the files and the way of reading them are; undefined for a stream. */
+  get identity(): string | undefined {
+    const stats = this.files.map(({ path }) => (path === STANDARD_INPUT ? undefined : statSync(path)));
+    if (!stats.every((one) => one?.isFile())) return undefined;
+    return JSON.stringify([this.options, this.files.map(({ path }, i) => [path, resolve(path), stats[i]?.size, stats[i]?.mtimeMs, stats[i]?.ctimeMs])]);
+  }
+
+  get names(): string[] {
+    return this.files.map(({ path }) => displayName(path));
+  }
+
+  async *[Symbol.asyncIterator](): AsyncGenerator<InputRecord> {
+    for await (const batch of this.batches()) for (const { record } of batch) yield record;
+  }
+
+  async *batches(): AsyncGenerator<PlacedRecord[]> {
+    const text = this.options.text === undefined ? undefined : [this.options.text].flat();
+    for (const { path, isArticle } of this.files) {
+      const file = displayName(path);
+      const reporter = this.reporterFor(file);
+      let layout: Layout | undefined;
+      let count = 0;
+      const skippedBefore = this.report.skipped;
+      for await (const rows of readRows(path, { ...this.options, text, isArticle }, reporter)) {
+        if (rows.length === 0) continue;
+        layout ??= isArticle ? { text: ["text"] } : this.layoutOf(rows, text, file);
+        const batch: PlacedRecord[] = [];
+        for (const row of rows) {
+          const number = ++count;
+          const record = toRecord(ownColumns(row.values), layout, isArticle ? path : this.files.length > 1 ? `${path}:${number}` : String(number));
+          if (!record) reporter.skip(row.line, `it has no text in ${listNames(layout.text)}`);
+          else {
+            checkTextLength(record.text, `${file}, line ${row.line},`);
+            if (record.text.includes("\ufffd")) this.options.onMessage?.(`${file}, line ${row.line}: kept, but some of its characters are damaged. If many are, set --encoding.`, true);
+            batch.push({ record, file, row });
+          }
+        }
+        yield batch;
+      }
+      if (count === 0 && this.report.skipped > skippedBefore) throw new InputError(`${file} has no row that can be read. Check its format.`);
+    }
+    if (this.report.skipped > 0) this.options.onMessage?.(`Skipped ${formatCount(this.report.skipped)} broken ${this.report.skipped === 1 ? "row" : "rows"}.`, true);
+  }
+
+  private listFolder(folder: string): { path: string; isArticle: boolean }[] {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => !/^(?:\.|~\$)/.test(name))
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+      .flatMap((entry) => {
+        const path = join(folder, entry.name);
+        const extension = extensionOf(entry.name);
+        const isResult = entry.isDirectory() && statSync(join(path, "run.json"), { throwIfNoEntry: false });
+        if (entry.isDirectory() && !isResult) return this.listFolder(path);
+        if (!isResult && statSync(path, { throwIfNoEntry: false })?.isFile() && (ARTICLE.test(extension) || TABLE.test(extension))) {
+          return [{ path, isArticle: ARTICLE.test(extension) && !this.options.isGold }];
+        }
+        this.options.onMessage?.(`${path}: not read, as it is ${isResult ? "a result folder" : "not a kind of file that Doxa reads"}.`, true);
+        return [];
+      });
+  }
+
+  private reporterFor(file: string): Reporter {
+    return {
+      note: (message) => this.options.onMessage?.(`${file}: ${message}.`, false),
+      skip: (line, reason) => {
+        if (this.options.isGold) throw new InputError(`${file}, line ${line}: ${reason}.`);
+        if (this.report.skipped++ < LISTED_SKIPS) this.report.skippedRows.push({ file, line, reason });
+        if (this.report.skipped <= PRINTED_SKIPS) this.options.onMessage?.(`${file}, line ${line}: skipped, as ${reason}.`, true);
+      },
+    };
+  }
+
+  private layoutOf(rows: Row[], wanted: string[] | undefined, file: string): Layout {
+    const columns = columnsOf(rows.slice(0, SAMPLE_ROWS).map((row) => ownColumns(row.values)));
+    const names = [...columns.keys()];
+    const named = wanted?.flatMap((column) => (findColumn(names, column) === undefined ? column.split(",") : column));
+    const text = named?.map((column) => requireColumn(names, column.trim(), "--text", file)) ?? [guessTextColumn(columns, file)];
+    this.report.textColumns[file] = text;
+    if (!wanted && (text[0] !== "text" || (names.length > 1 && !this.options.isGold))) this.options.onMessage?.(`${file}: reading the text from the column ${listNames(text)}.`, false);
+    const id = this.options.id === undefined ? findColumn(names, "id") : requireColumn(names, this.options.id, "--id", file);
+    return { text, id, doc: findColumn(names, "doc") };
+  }
+}
+
+function cellAt(values: Values, column: string | undefined): unknown {
+  return column === undefined ? undefined : Object.hasOwn(values, column) ? values[column] : flatten(values)[column];
+}
+
+function keyAt(values: Values, column: string | undefined): string | number | undefined {
+  const value = cellAt(values, column);
+  return typeof value === "number" ? value : cellText(value) || undefined;
+}
+
+function toRecord(values: Values, layout: Layout, rowId: string): InputRecord | undefined {
+  const parts = layout.text.map((column) => cellAt(values, column));
+  if (parts.every((part) => part === undefined) || parts.some((part) => typeof part === "object" && part !== null)) return undefined;
+  const text = parts.length === 1 ? cellText(parts[0]) : parts.map(cellText).filter(Boolean).join("\n\n");
+  const others = Object.entries(values).filter(([key]) => key !== layout.id && key !== layout.doc && !layout.text.includes(key));
+  return { id: keyAt(values, layout.id) ?? rowId, doc: keyAt(values, layout.doc), text, fields: Object.fromEntries(others) };
+}

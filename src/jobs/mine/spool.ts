@@ -1,0 +1,42 @@
+import { InputError } from "../../errors.ts";
+import { Files } from "../../io/records.ts";
+import { documentsOf, type InputRecord } from "../../text/record.ts";
+import type { Engine } from "../engine.ts";
+import { batchesOf, type Input } from "../input.ts";
+import type { MineOptions } from "./options.ts";
+import type { Runner } from "./runner.ts";
+import { InputSurvey } from "./survey.ts";
+
+const SHARD_CHARACTERS = 500_000;
+
+/** Whether a text has the term as whole words, in any letter case or script, or with a plural or possessive ending. */
+function mentionTest(term: string, engine: Engine): (record: InputRecord) => boolean {
+  const language = engine.pipeline(engine.languageOf(term))?.language;
+  const fold = (text: string): string => language?.prepare({ text, origin: null }).text ?? text;
+  const words = fold(term.trim()).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const pattern = new RegExp(language?.separator === "" ? words : `(?<![a-z\\d])${words}(?:e?s)?(?![a-z\\d])`, "i");
+  return ({ text }) => pattern.test(fold(text));
+}
+
+/** Writes the input to the workspace as `records-N`, yielding each number, and at the end its summary as `input`. */
+export async function* spool(input: Input, options: MineOptions, engine: Engine, runner: Runner): AsyncGenerator<number> {
+  const survey = new InputSurvey(options);
+  const isAbout = options.about === undefined ? undefined : mentionTest(options.about, engine);
+  let read = 0;
+  runner.shardCount = 0;
+  for await (const batch of batchesOf(input, SHARD_CHARACTERS, false)) {
+    read += batch.length;
+    const records = isAbout ? [...documentsOf(batch)].filter((document) => document.some(isAbout)).flat() : batch;
+    if (records.length === 0) continue;
+    survey.add(records);
+    runner.work.save(`records-${runner.shardCount}`, records);
+    // Each shard is handed on one late, so that a lone shard is known to be alone and starts no threads.
+    if (runner.shardCount++ > 0) yield runner.shardCount - 2;
+  }
+  const summary = survey.finish(runner.shardCount);
+  const name = input instanceof Files ? input.names.join(", ") || "The folder" : "The input";
+  if (read > 0 && summary.records === 0) throw new InputError(`No document mentions "${options.about}". Try another --about.`);
+  if (summary.records === summary.empty) throw new InputError(`${name} is empty: it holds no text to mine. Check that it is the right file.`);
+  runner.work.save("input", { ...summary, read, reading: input instanceof Files ? input.report : undefined });
+  yield runner.shardCount - 1;
+}

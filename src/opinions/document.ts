@@ -1,0 +1,33 @@
+import type { Mention } from "../text/language.ts";
+import type { AnalysedRecord, Opinion, Span, Statement } from "../text/record.ts";
+
+/** One use of words for a holder, shared by all that it holds. */
+export interface Holder {
+  record: AnalysedRecord;
+  span: Span;
+  /** Without any apposition, as opinions give it. */
+  head: Span;
+  mention: Mention;
+  speaker: string | null;
+}
+
+export interface QuoteMark {
+  offset: number;
+  opens: boolean;
+}
+
+/** A sentence while its document is still being put together. */
+export interface DocumentSentence {
+  record: AnalysedRecord;
+  /** Its number in the record. */
+  index: number;
+  span: Span;
+  marks: QuoteMark[];
+  opinions: { opinion: Opinion; holder: Holder | null }[];
+  statements: HeldStatement[];
+}
+
+export interface HeldStatement {
+  statement: Statement;
+  holder: Holder | null;
+}

@@ -1,0 +1,120 @@
+import { type Candidate, rangesOverlap } from "../learn/bio.ts";
+import { sigmoid } from "../learn/neural/classifier.ts";
+import type { Span } from "../text/record.ts";
+import type { Tokens } from "../text/tokens.ts";
+import { ANCHOR, type FrameNetwork, HOLDER, SUBJECT } from "./frame-network.ts";
+import { LINK_CLASSES, type LinkScorer, MAX_PAIRS } from "./link-scorer.ts";
+
+/** A frame found in a text; spans count characters. */
+export interface Frame {
+  anchor: Span | null;
+  subject: Span | null;
+  holder: Span | null;
+  /** For an opinion, an index into `POLARITIES`. */
+  label: number;
+  score: number;
+  confidence: number;
+  /** It fell short of the model's threshold. */
+  isDoubtful?: boolean;
+}
+
+export interface CandidatePair {
+  anchor: Candidate | null;
+  argument: Candidate | null;
+}
+
+/** Long spans share their chance among many possible edges, so the floor for any one is low. */
+export const LEAST_EXACT = 0.03;
+/** Each anchor is paired with this many arguments at most, the nearest first. */
+const MAX_ARGUMENTS = 10;
+
+/** Each anchor with each argument and with none; then each argument alone, if that may be. */
+export function pairsOf(anchors: Candidate[], rivals: Candidate[], loneArguments: boolean): CandidatePair[] {
+  const pairs: CandidatePair[] = [];
+  for (const anchor of anchors) {
+    const distance = (other: Candidate): number => Math.abs(other.from - anchor.from);
+    const nearest = rivals.length > MAX_ARGUMENTS ? rivals.toSorted((a, b) => distance(a) - distance(b)).slice(0, MAX_ARGUMENTS) : rivals;
+    pairs.push({ anchor, argument: null });
+    for (const argument of nearest) pairs.push({ anchor, argument });
+  }
+  if (loneArguments) for (const argument of rivals) pairs.push({ anchor: null, argument });
+  return pairs;
+}
+
+interface Link extends CandidatePair {
+  label: number;
+  score: number;
+  /** The label's share of the link's chance. */
+  purity: number;
+}
+
+function scoreLinks(scorer: LinkScorer, anchors: Candidate[], rivals: Candidate[], loneArguments: boolean): Link[] {
+  const pairs = pairsOf(anchors, rivals, loneArguments);
+  const links: Link[] = [];
+  for (let p = 0; p < pairs.length; p++) {
+    const row = p % MAX_PAIRS;
+    if (row === 0) scorer.score(pairs.slice(p, p + MAX_PAIRS), anchors, rivals);
+    const { anchor, argument } = pairs[p];
+    let best = 1;
+    for (let c = 2; c < LINK_CLASSES; c++) if (scorer.chance(row, c) > scorer.chance(row, best)) best = c;
+    const linked = 1 - scorer.chance(row, 0);
+    const score = linked * Math.sqrt((anchor?.presence ?? 1) * (argument?.presence ?? 1));
+    links.push({ anchor, argument, label: best - 1, score, purity: scorer.chance(row, best) / (linked + 1e-9) });
+  }
+  return links;
+}
+
+/** Finds the frames of one sentence at a time. */
+export class FrameFinder {
+  constructor(readonly model: FrameNetwork) {}
+
+  /** The frames that score at least `least`, in order of position. */
+  find(tokens: Tokens, from: number, to: number, least: number): Frame[] {
+    const { model } = this;
+    const { loneSubjects, calibration } = model.settings;
+    model.scoreTags(model.sentences.read(tokens, from, to));
+    const plausible = (role: number): Candidate[] => model.candidates(role, LEAST_EXACT).filter((span) => span.presence >= least / 2);
+    const anchors = plausible(ANCHOR);
+    if (anchors.length === 0 && !loneSubjects) return [];
+    const all = scoreLinks(model.subjectLinks, anchors, plausible(SUBJECT), loneSubjects).filter((link) => link.score >= least);
+    const sure = Math.max(least, model.settings.threshold);
+    // A span stands alone only if it has no partner.
+    const links = all.filter(
+      ({ anchor, argument, score }) =>
+        (anchor && argument) ||
+        !all.some((other) => other.anchor && other.argument && (other.score >= sure || other.score > score) && (other.anchor === anchor || other.argument === argument)),
+    );
+    if (links.length === 0) return [];
+    const holders = plausible(HOLDER);
+    const holderLinks = holders.length > 0 ? scoreLinks(model.holderLinks, anchors, holders, false).sort((a, b) => b.score - a.score) : [];
+    const position = (link: Link): number => (link.anchor?.from ?? link.argument?.from ?? 0) * 4096 + (link.argument?.from ?? 0);
+    return links
+      .sort((a, b) => position(a) - position(b))
+      .map(({ anchor, argument, label, score, purity }) => {
+        const holder = holderLinks.find((link) => link.anchor === anchor && !(anchor && link.argument && rangesOverlap(anchor, link.argument)));
+        const raw = Math.min(0.999, score * purity * Math.sqrt(argument ? argument.exact / argument.presence : 1));
+        return {
+          anchor: this.characters(anchor, tokens, from),
+          subject: this.characters(argument, tokens, from),
+          holder: this.characters(holder?.argument ?? null, tokens, from),
+          label,
+          score,
+          isDoubtful: score < sure,
+          confidence: sigmoid(calibration[0] * Math.log(raw / (1 - raw)) + calibration[1]),
+        };
+      });
+  }
+
+  private characters(units: Candidate | null, tokens: Tokens, from: number): Span | null {
+    if (!units) return null;
+    const { sentences } = this.model;
+    const firstUnit = sentences.firstUnit;
+    let first = 0;
+    while (firstUnit[first + 1] <= units.from) first++;
+    let last = first;
+    while (firstUnit[last + 1] < units.to) last++;
+    const inside = (token: number, unit: number): number =>
+      tokens.offsetInside(from + token, sentences.offsetOf(tokens.word[from + token], unit - firstUnit[token]));
+    return [inside(first, units.from), units.to === firstUnit[last + 1] ? tokens.end[from + last] : inside(last, units.to)];
+  }
+}

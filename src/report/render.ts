@@ -1,0 +1,1 @@
+export function renderReport(d: unknown): string { return JSON.stringify(d); }
