@@ -48,19 +48,34 @@ function score(pipeline: Pipeline, trees: Tree[], isRaw: boolean): SyntaxScore {
       }
     }
   }
-  return { words: percent(hits.words, total), upos: percent(hits.upos, total), uas: percent(hits.uas, total), las: percent(hits.las, total) };
+  return {
+    words: percent(hits.words, total),
+    upos: percent(hits.upos, total),
+    uas: percent(hits.uas, total),
+    las: percent(hits.las, total),
+  };
 }
 
 export function syntaxScores(split: string): Record<string, SyntaxScore> {
   const [en, zh] = ["en", "zh"].map(pipelineFor);
   const ewt = readTreebank(`en_ewt.${split}`);
   const reviews = (change: (form: string) => string): Tree[] =>
-    ewt.filter(({ id }) => id.startsWith("reviews")).map((tree) => ({ ...tree, words: tree.words.map((word) => ({ ...word, form: change(word.form) })) }));
+    ewt
+      .filter(({ id }) => id.startsWith("reviews"))
+      .map((tree) => ({ ...tree, words: tree.words.map((word) => ({ ...word, form: change(word.form) })) }));
   const gsd = readTreebank(`zh_gsdsimp.${split}`);
   return {
     "EWT, gold words": score(en, ewt, false),
-    "EWT reviews, lower-cased": score(en, reviews((form) => form.toLowerCase()), false),
-    "EWT reviews, Title-Cased": score(en, reviews((form) => form[0].toUpperCase() + form.slice(1)), false),
+    "EWT reviews, lower-cased": score(
+      en,
+      reviews((form) => form.toLowerCase()),
+      false,
+    ),
+    "EWT reviews, Title-Cased": score(
+      en,
+      reviews((form) => form[0].toUpperCase() + form.slice(1)),
+      false,
+    ),
     "EWT, raw text": score(en, ewt, true),
     "GSDSimp, gold words": score(zh, gsd, false),
     "GSDSimp, raw text": score(zh, gsd, true),

@@ -17,7 +17,9 @@ export function readLines(path: string): string[] {
 }
 
 export function readJsonLines<T = LabelledRecord>(path: string): T[] {
-  return readLines(path).filter(Boolean).map((line) => JSON.parse(line));
+  return readLines(path)
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 }
 
 export function writeJsonLines(path: string, items: unknown[]): void {
@@ -46,7 +48,11 @@ export function readModelLabels(name: string): (LabelledRecord & ModelLabel)[] {
   return readJsonLines<ModelLabel>(join(ROOT, "recipes/labels", `${name}.jsonl`)).map((label) => {
     const corpus = texts.get(label.corpus) ?? new Map(readCorpus(label.corpus).map(({ id, text }) => [id, text]));
     texts.set(label.corpus, corpus);
-    return { ...label, id: `${label.id}@${label.span[0]}`, text: (corpus.get(label.id) as string).slice(...label.span) };
+    return {
+      ...label,
+      id: `${label.id}@${label.span[0]}`,
+      text: (corpus.get(label.id) as string).slice(...label.span),
+    };
   });
 }
 
@@ -65,7 +71,9 @@ function heldOutSentences(): Set<string> {
   if (existsSync(cache)) return new Set(readJsonLines<string>(cache));
   const files = readdirSync(DATA, { recursive: true, encoding: "utf8" });
   const texts = [
-    ...files.filter((file) => /(?:\.(?:dev|test)|crd\/\w+\.all)\.jsonl\.gz$|hard\.jsonl$/.test(file)).flatMap((file) => readJsonLines(file)),
+    ...files
+      .filter((file) => /(?:\.(?:dev|test)|crd\/\w+\.all)\.jsonl\.gz$|hard\.jsonl$/.test(file))
+      .flatMap((file) => readJsonLines(file)),
     ...["en-reviews", "en-news", "zh-news"].flatMap((name) => readModelLabels(`${name}.test`)),
     ...readCorpus("reviews-zh/zhijiang2019-laptop.all").filter((_, i) => i % 5 === 0),
   ].map((record) => record.text);

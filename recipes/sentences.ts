@@ -26,7 +26,14 @@ export class Sentences {
       const local = (span: Span | null | undefined): Span | null =>
         span && contains(sentence, span) ? [span[0] - sentence[0], span[1] - sentence[0]] : null;
       const opinions = (record.opinions ?? [])
-        .map((o): OpinionLabel => ({ target: local(o.target), expression: local(this.withoutDegree(o.expression)), holder: local(o.holder), polarity: o.polarity }))
+        .map(
+          (o): OpinionLabel => ({
+            target: local(o.target),
+            expression: local(this.withoutDegree(o.expression)),
+            holder: local(o.holder),
+            polarity: o.polarity,
+          }),
+        )
         .filter((opinion) => opinion.expression);
       return { id: `${record.id}#${sentence[0]}`, text: record.text.slice(...sentence), opinions };
     });

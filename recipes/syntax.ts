@@ -23,12 +23,16 @@ function recased(tree: Tree, change: (form: string) => string): Tree {
 }
 
 function trainingTrees(code: string, { language, tokens }: Sentences): Tree[] {
-  if (code === "en") return ["en_ewt.train", "en_gum.train"].flatMap(readTreebank).filter((tree) => mayTrainOn(tree.text));
+  if (code === "en")
+    return ["en_ewt.train", "en_gum.train"].flatMap(readTreebank).filter((tree) => mayTrainOn(tree.text));
   // Each sentence twice: in the treebank's words, and in ours.
-  return readTreebank("zh_gsdsimp-ud1.train").filter((tree) => mayTrainOn(tree.text)).map(toVersion2).flatMap((tree) => {
-    tokenise(language, tree.text, tokens);
-    return [tree, mergeWords(tree, new Set(tokens.end.subarray(0, tokens.count)))];
-  });
+  return readTreebank("zh_gsdsimp-ud1.train")
+    .filter((tree) => mayTrainOn(tree.text))
+    .map(toVersion2)
+    .flatMap((tree) => {
+      tokenise(language, tree.text, tokens);
+      return [tree, mergeWords(tree, new Set(tokens.end.subarray(0, tokens.count)))];
+    });
 }
 
 /**
@@ -48,7 +52,8 @@ function correctedReviews({ language, tokens }: Sentences, tagger: Tagger): Tagg
     tagger.tag(tokens);
     for (const { target, expression } of record.opinions ?? []) {
       const [from, to] = tokens.covering(expression ?? [0, 0]);
-      if (to > from && (to - from === 1 || tokens.is(from, WordClass.negator)) && gradable.has(tokens.norm(to - 1))) tokens.tag[to - 1] = ADJ;
+      if (to > from && (to - from === 1 || tokens.is(from, WordClass.negator)) && gradable.has(tokens.norm(to - 1)))
+        tokens.tag[to - 1] = ADJ;
       const [first, last] = tokens.covering(target ?? [0, 0]);
       if (last > first && tokens.tag[last - 1] !== PROPN) tokens.tag[last - 1] = NOUN;
     }
@@ -57,7 +62,9 @@ function correctedReviews({ language, tokens }: Sentences, tagger: Tagger): Tagg
       else if (/^[\p{P}\p{S}]+$/u.test(tokens.norm(i))) tokens.tag[i] = PUNCT;
     }
     const words = Array.from(tokens.word.subarray(0, tokens.count), (word) => tokens.words.texts[word]);
-    return record.opinions?.length && words.length < 25 ? [{ words, tags: [...tokens.tag.subarray(0, tokens.count)] }] : [];
+    return record.opinions?.length && words.length < 25
+      ? [{ words, tags: [...tokens.tag.subarray(0, tokens.count)] }]
+      : [];
   });
 }
 
@@ -92,7 +99,10 @@ export function buildParser(code: string): void {
   const sentences = new Sentences(code);
   const { language, tokens } = sentences;
   const vectors = new WordVectors(new ModelFolder(MODELS).bytes(`${code}/vectors.bin`));
-  const parser = new Parser({ language, words: tokens.words, vectors }, { width: 64, layers: "cscscsc", rows: 1 << 14 });
+  const parser = new Parser(
+    { language, words: tokens.words, vectors },
+    { width: 64, layers: "cscscsc", rows: 1 << 14 },
+  );
   const trees = trainingTrees(code, sentences).filter((tree) => tree.words.length <= MAX_SENTENCE_TOKENS);
   // Each half is tagged by a tagger that has not seen it, so that the parser meets realistic mistakes.
   const halves = [0, 1].map((half) => trees.filter((_, i) => (i >> 5) % 2 === half));
@@ -101,9 +111,18 @@ export function buildParser(code: string): void {
     return half.map((tree) => {
       setWords(tokens, tagged(tree).words);
       tagger.tag(tokens);
-      return parser.example(tokens, { heads: Int32Array.from(tree.words, (word) => word.head), relations: Uint8Array.from(relationsOf(tree)) });
+      return parser.example(tokens, {
+        heads: Int32Array.from(tree.words, (word) => word.head),
+        relations: Uint8Array.from(relationsOf(tree)),
+      });
     });
   });
-  const model = parser.train(examples, { epochs: code === "en" ? 14 : 10, batch: 16, rate: 0.003, dropout: 0.1, onEpoch: console.error });
+  const model = parser.train(examples, {
+    epochs: 14,
+    batch: 16,
+    rate: 0.003,
+    dropout: code === "en" ? 0.1 : 0.25,
+    onEpoch: console.error,
+  });
   ModelFolder.write(MODELS, { [`${code}/parser.bin`]: model });
 }

@@ -15,7 +15,8 @@ function withoutAstral<R extends LabelledRecord>(record: R): R {
 type Course = [convention: string, passes: number, records: LabelledRecord[]];
 
 function courses(code: string, sentences: Sentences): Course[] {
-  const own = (name: string): LabelledRecord[] => readModelLabels(`${code}-${name}.train`).filter((r) => mayTrainOn(r.text));
+  const own = (name: string): LabelledRecord[] =>
+    readModelLabels(`${code}-${name}.train`).filter((r) => mayTrainOn(r.text));
   if (code === "zh") {
     return [
       ["doxa", 2.5, own("reviews")],
@@ -39,11 +40,17 @@ export function writeTeacherExamples(code: string): void {
   const random = new Random(1);
   const timed = courses(code, new Sentences(code)).flatMap(([convention, passes, records]) =>
     records.flatMap((record) =>
-      Array.from({ length: Math.ceil(passes) }, (_, pass) => ({ time: (pass + random.next()) / passes, example: { ...withoutAstral(record), convention } })),
+      Array.from({ length: Math.ceil(passes) }, (_, pass) => ({
+        time: (pass + random.next()) / passes,
+        example: { ...withoutAstral(record), convention },
+      })),
     ),
   );
   const examples = timed.filter(({ time }) => time < 1).sort((a, b) => a.time - b.time);
-  writeJsonLines(join(BUILD, `${code}-teacher-examples.jsonl`), examples.map(({ example }) => example));
+  writeJsonLines(
+    join(BUILD, `${code}-teacher-examples.jsonl`),
+    examples.map(({ example }) => example),
+  );
 }
 
 /** Corpus, number of sentences, and a pattern for the ids of its part. */
@@ -90,16 +97,35 @@ export const TEACHER_CHECKS: Record<string, string[]> = {
     ...["14res.dev", "14lap.dev", "14res.test", "14lap.test"].map((name) => `reviews-en/aste/${name}`),
     ...DMASTE_DOMAINS.map((name) => `reviews-en/dmaste/${name}.dev`),
   ],
-  zh: ["zhijiang2019-makeup.dev", "dimabsa2024-restaurant-hans.dev", "dimabsa2024-restaurant-hans.test", "peng2018-phone.test", "peng2018-camera.test"].map((name) => `reviews-zh/${name}`),
+  zh: [
+    "zhijiang2019-makeup.dev",
+    "dimabsa2024-restaurant-hans.dev",
+    "dimabsa2024-restaurant-hans.test",
+    "peng2018-phone.test",
+    "peng2018-camera.test",
+  ].map((name) => `reviews-zh/${name}`),
 };
 
 /** Writes the sentences for the teacher to label: the checks first, then the sample in random order. */
 export function writeTeacherSentences(code: string): void {
   const sentences = new Sentences(code);
   const conventions = code === "zh" ? ["doxa", "zhijiang"] : ["doxa", "aste", "dmaste"];
-  const news = readModelLabels(`${code}-news.test`).slice(0, 200).map((r) => ({ ...r, id: `news.test/${r.id}` }));
-  const checks = [...TEACHER_CHECKS[code].flatMap((name) => readCorpus(name).map((r) => ({ ...r, id: `${name}/${r.id}` }))), ...news];
-  const sample = UNLABELLED[code].flatMap(([corpus, count, ids]) => sentences.sample(corpus, count, (r) => !ids || ids.test(String(r.id))));
-  const all = [...checks.flatMap((record) => sentences.split(record).map((s) => ({ ...s, check: true }))), ...new Random(2).shuffle(sample)];
-  writeJsonLines(join(BUILD, `${code}-teacher-sentences.jsonl`), all.map((record) => ({ ...withoutAstral(record), opinions: undefined, conventions })));
+  const news = readModelLabels(`${code}-news.test`)
+    .slice(0, 200)
+    .map((r) => ({ ...r, id: `news.test/${r.id}` }));
+  const checks = [
+    ...TEACHER_CHECKS[code].flatMap((name) => readCorpus(name).map((r) => ({ ...r, id: `${name}/${r.id}` }))),
+    ...news,
+  ];
+  const sample = UNLABELLED[code].flatMap(([corpus, count, ids]) =>
+    sentences.sample(corpus, count, (r) => !ids || ids.test(String(r.id))),
+  );
+  const all = [
+    ...checks.flatMap((record) => sentences.split(record).map((s) => ({ ...s, check: true }))),
+    ...new Random(2).shuffle(sample),
+  ];
+  writeJsonLines(
+    join(BUILD, `${code}-teacher-sentences.jsonl`),
+    all.map((record) => ({ ...withoutAstral(record), opinions: undefined, conventions })),
+  );
 }

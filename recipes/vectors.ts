@@ -9,8 +9,23 @@ import { Sentences } from "./sentences.ts";
 
 const SIZE: Record<string, number> = { en: 48_000, zh: 40_000 };
 const CORPORA: Record<string, string[]> = {
-  en: [...["hotels-1", "electronics", "shopping", "restaurants"].map((name) => `reviews-en/unlabelled/${name}`), "news/polnear.train", "news/gum_attribution.train"],
-  zh: [...["meituan-hotpot", "hotel", "shopping", "jd-phone", "waimai", "asap-restaurant-sample", "gmaps-taipei-restaurant-hant"].map((name) => `reviews-zh/${name}`), "news/tw_president_zh_hant"],
+  en: [
+    ...["hotels-1", "electronics", "shopping", "restaurants"].map((name) => `reviews-en/unlabelled/${name}`),
+    "news/polnear.train",
+    "news/gum_attribution.train",
+  ],
+  zh: [
+    ...[
+      "meituan-hotpot",
+      "hotel",
+      "shopping",
+      "jd-phone",
+      "waimai",
+      "asap-restaurant-sample",
+      "gmaps-taipei-restaurant-hant",
+    ].map((name) => `reviews-zh/${name}`),
+    "news/tw_president_zh_hant",
+  ],
 };
 
 /** Chooses the words that get a vector: the commonest, by our corpora and by general text together. */
@@ -18,7 +33,8 @@ export function writeVectorWords(code: string): void {
   const { language, tokens } = new Sentences(code);
   const shares = new Map<string, number>();
   const add = (word: string, norm: string, share: number): void => {
-    for (const key of new Set(language.units(word, norm).flatMap((unit) => unit.vectorKeys))) shares.set(key, (shares.get(key) ?? 0) + share);
+    for (const key of new Set(language.units(word, norm).flatMap((unit) => unit.vectorKeys)))
+      shares.set(key, (shares.get(key) ?? 0) + share);
   };
   const counts = new Map<string, number>();
   let total = 0;
@@ -31,10 +47,17 @@ export function writeVectorWords(code: string): void {
   for (const [norm, count] of counts) add(norm, norm, (count - 0.9) / total);
   for (const line of readLines(join(MODELS, code, "lexicon.tsv")).filter(Boolean)) {
     const word = line.split("\t")[0];
-    add(word, word, Math.exp(-language.idf([word])) * (code === "zh" ? 0.1 : 1) + (language.lexicon.get(word)?.polarity ? 1e-7 : 0));
+    add(
+      word,
+      word,
+      Math.exp(-language.idf([word])) * (code === "zh" ? 0.1 : 1) + (language.lexicon.get(word)?.polarity ? 1e-7 : 0),
+    );
   }
   const words = [...shares].filter(([word]) => !/\s/.test(word) && word.isWellFormed()).sort((a, b) => b[1] - a[1]);
-  writeJsonLines(join(BUILD, `${code}-vector-words.jsonl`), words.slice(0, SIZE[code]).map(([word]) => word));
+  writeJsonLines(
+    join(BUILD, `${code}-vector-words.jsonl`),
+    words.slice(0, SIZE[code]).map(([word]) => word),
+  );
 }
 
 export function packVectors(code: string): void {

@@ -27,7 +27,10 @@ function describe({ rule, missing, exact, overlap, onOpinionated, opinionated, e
     ...Object.entries(onOpinionated).map(([measure, score]) => [`${measure}, opinionated only`, ...cells(score), ""]),
     ...(opinionated ? [[`opinionated (macro F1 ${opinionated.macroF1.toFixed(1)})`, ...cells(opinionated), ""]] : []),
   ];
-  const listed = errors.map(({ kind, measure, id, words, text }) => `${[kind, measure, String(id), words.join(" | "), text].map(printable).join("\t")}\n`);
+  const listed = errors.map(
+    ({ kind, measure, id, words, text }) =>
+      `${[kind, measure, String(id), words.join(" | "), text].map(printable).join("\t")}\n`,
+  );
   const note = missing > 0 ? `${missing} gold records have no prediction.\n` : "";
   return `${formatTable(["measure", "gold", "predicted", "P", "R", "F1", "overlap F1"], rows)}${note}${rule}\n${listed.join("")}`;
 }
@@ -37,14 +40,29 @@ export async function run(paths: string[], options: Options): Promise<void> {
   for (const path of paths) gold = gold.concat(await readLabelled(path, readOptions(options)));
   const inFolder = options.predicted && join(options.predicted, "targets.csv");
   const predicted = inFolder && existsSync(inFolder) ? inFolder : options.predicted;
-  const isRanked = predicted === undefined ? options.targets || !SENTENCE_METHODS.includes(options.method ?? "hybrid") : extensionOf(predicted) === "csv";
+  const isRanked =
+    predicted === undefined
+      ? options.targets || !SENTENCE_METHODS.includes(options.method ?? "hybrid")
+      : extensionOf(predicted) === "csv";
   if (!isRanked) {
-    const result = await evaluate(gold, { ...options, predicted: predicted === undefined ? undefined : await readLabelled(predicted) });
+    const result = await evaluate(gold, {
+      ...options,
+      predicted: predicted === undefined ? undefined : await readLabelled(predicted),
+    });
     process.stdout.write(options.json ? `${JSON.stringify(result)}\n` : describe(result));
     return;
   }
-  const rows = predicted === undefined ? (await mine(gold, options)).targets : (await readTable(predicted, ["target"])).map((row) => row.cells);
-  const result = evaluateTargets(gold, rows.map(({ target }) => target));
-  const table = formatTable(["gold", "predicted", "P", "R", "F1", "average precision", "top 20"], [[...cells(result), result.averagePrecision.toFixed(1), result.top20]]);
+  const rows =
+    predicted === undefined
+      ? (await mine(gold, options)).targets
+      : (await readTable(predicted, ["target"])).map((row) => row.cells);
+  const result = evaluateTargets(
+    gold,
+    rows.map(({ target }) => target),
+  );
+  const table = formatTable(
+    ["gold", "predicted", "P", "R", "F1", "average precision", "top 20"],
+    [[...cells(result), result.averagePrecision.toFixed(1), result.top20]],
+  );
   process.stdout.write(options.json ? `${JSON.stringify(result)}\n` : `${table}${result.rule}\n`);
 }

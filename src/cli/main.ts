@@ -15,7 +15,15 @@ const program = new commander.Command("doxa")
   .description("Says who thinks what about what, in English and Chinese reviews and news.")
   .version(version())
   .exitOverride()
-  .configureOutput({ outputError: (message, write) => write(`doxa: ${message.replace(/^error: /, "").trim().replace(/\n/g, " ")}. See "doxa help ${commandName()}".\n`.replace(' "doxa help ".', ' "doxa help".')) });
+  .configureOutput({
+    outputError: (message, write) =>
+      write(
+        `doxa: ${message
+          .replace(/^error: /, "")
+          .trim()
+          .replace(/\n/g, " ")}. See "doxa help ${commandName()}".\n`.replace(' "doxa help ".', ' "doxa help".'),
+      ),
+  });
 
 function commandName(): string {
   return program.commands.map((one) => one.name()).find((name) => name === process.argv[2]) ?? "";
@@ -30,8 +38,17 @@ function command(usage: string, description: string, readsFiles = true): Command
       .option("--encoding <name>", "such as utf-8, utf-16le, gb18030, big5 or windows-1252 (default: detected)");
   }
   return added
-    .option("--method <name>", usage.startsWith("mine") ? "hybrid (default), wtm, or another from docs/methods.md" : "hybrid (default) or postech")
-    .option("--min-words <n>", "with postech: the words to be tagged for a sentence to be opinionated, 1 to 3", toNumber)
+    .option(
+      "--method <name>",
+      usage.startsWith("mine")
+        ? "hybrid (default), wtm, or another from docs/methods.md"
+        : "hybrid (default) or postech",
+    )
+    .option(
+      "--min-words <n>",
+      "with postech: the words to be tagged for a sentence to be opinionated, 1 to 3",
+      toNumber,
+    )
     .option("--lang <code>", "en or zh (default: detected for each record)")
     .option("--model <folder>", 'a model written by "doxa train"')
     .option("--threads <n>", "(default: all cores)", toNumber)

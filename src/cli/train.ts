@@ -8,7 +8,10 @@ export async function run(paths: string[], options: SharedOptions & TrainOptions
   const files: LabelledRecord[][] = [];
   for (const path of paths) {
     const records = await readLabelled(path, readOptions(options));
-    if (!records.some(hasLabels)) throw new InputError(`${path} has no labels, from line 1 to its end. Give its records opinions, statements or opinionated.`);
+    if (!records.some(hasLabels))
+      throw new InputError(
+        `${path} has no labels, from line 1 to its end. Give its records opinions, statements or opinionated.`,
+      );
     files.push(records);
   }
   const trained = await train(files, { ...options, onMessage: messenger(options) });

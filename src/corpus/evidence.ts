@@ -4,7 +4,9 @@ import type { PairData } from "./pair-table.ts";
 import type { Terms } from "./terms.ts";
 
 /** Columns of the link table, in hundredths: links that were aligned, and links given by a rule or the sentence model. */
-export const [ALIGNED, GIVEN, LINK_COLUMNS] = [0, 1, 2];
+export const ALIGNED = 0;
+export const GIVEN = 1;
+export const LINK_COLUMNS = 2;
 
 /** All that a ranker may use. */
 export interface Evidence {
@@ -45,16 +47,16 @@ export function normalised(values: Float64Array): Float64Array {
   return values.map((value) => value / total);
 }
 
-/** The papers give no threshold. This share of the total score did best on the dev terms; see docs/methods.md. */
+/** The papers give no threshold. This share did best on the dev terms. */
 const KEPT_SHARE = 0.62;
 
-/** Keeps the best candidates, until they hold a fixed share of the whole score. */
-export function withShareThreshold(scores: Float64Array): Ranking {
-  const sorted = scores.toSorted().reverse();
-  let rest = KEPT_SHARE * sorted.reduce((sum, score) => sum + score, 0);
-  const last = sorted.findIndex((score) => {
-    rest -= score;
+/** Keeps the best candidates, until they make up a fixed share of all candidates' occurrences. */
+export function withShareThreshold({ terms }: Evidence, scores: Float64Array): Ranking {
+  const ranked = [...scores.keys()].filter((id) => scores[id] > 0).sort((a, b) => scores[b] - scores[a]);
+  let rest = KEPT_SHARE * terms.list.slice(0, terms.targetCount).reduce((sum, { count }) => sum + count, 0);
+  const last = ranked.find((id) => {
+    rest -= terms.list[id].count;
     return rest <= 0;
   });
-  return { scores, threshold: sorted[last] || Number.MIN_VALUE };
+  return { scores, threshold: last === undefined ? 0 : scores[last] };
 }

@@ -1,23 +1,45 @@
 import { WordClass } from "../text/word-types.ts";
 import { ALIGNED, byTarget, type Evidence, GIVEN, LINK_COLUMNS, listedPolarity, type Ranking } from "./evidence.ts";
-import { rankByGraph } from "./graph.ts";
+import { type Graph, rankByGraph, totalsOf } from "./graph.ts";
 import { CERTAIN } from "./shard.ts";
 
-const T = (name: string, value: number): number => Number(process.env[name] ?? value);
 /** What an aligned link that the sentence model did not report is worth, against a certain opinion. */
-const ALIGNED_WORTH = T("AW", 0.25);
+const ALIGNED_WORTH = 0.25;
 /** How far a word of the opinion lexicon is trusted before the corpus has spoken. */
 const LEXICON_PRIOR = 0.7;
+/** What each further use of a judged noun adds. */
+const REPEAT_WORTH = 0.05;
+/** Added to each term's total of links. */
+const SMOOTHING = 4;
 /** The least score of a target, in opinions; and in a large corpus, its least share of all of them. */
-const LEAST_SCORE = T("LS", 0.5);
+const LEAST_SCORE = 0.5;
 const LEAST_SHARE = 1 / 10_000;
 
 /** [terms]: how far each word is an opinion word here. The lexicon is the prior, and the sentence model the evidence. */
 export function opinionWordChances(evidence: Evidence): Float64Array {
   const { links, terms } = evidence;
   const given = new Float64Array(terms.list.length);
-  for (let row = 0; 2 * row < links.keys.length; row++) given[links.keys[2 * row + 1]] += links.values[row * LINK_COLUMNS + GIVEN] / CERTAIN;
-  return given.map((sum, id) => (id < terms.targetCount ? 0 : Math.min(1, (2 * sum + (listedPolarity(evidence, id) ? 2 * LEXICON_PRIOR : 0)) / (terms.list[id].count + 2))));
+  for (let row = 0; 2 * row < links.keys.length; row++)
+    given[links.keys[2 * row + 1]] += links.values[row * LINK_COLUMNS + GIVEN] / CERTAIN;
+  return given.map((sum, id) =>
+    id < terms.targetCount
+      ? 0
+      : Math.min(1, (2 * sum + (listedPolarity(evidence, id) ? 2 * LEXICON_PRIOR : 0)) / (terms.list[id].count + 2)),
+  );
+}
+
+/**
+ * The paper's association is 1 for two words that meet once and nowhere else, so its walk feeds slips back to
+ * themselves. Here a link weighs count / sqrt(target's total x word's total), which also keeps M's norm at most 1, and
+ * less while either total is small or the word is unlikely to be an opinion word.
+ */
+function confidenceGraph(graph: Graph, chances: Float64Array): Graph {
+  const { targets, words, counts } = graph;
+  const totals = totalsOf(graph).map((total) => total + SMOOTHING);
+  return {
+    ...graph,
+    weights: counts.map((count, e) => count * Math.sqrt(chances[words[e]] / (totals[targets[e]] * totals[words[e]]))),
+  };
 }
 
 /**
@@ -29,7 +51,8 @@ export function rankHybrid(evidence: Evidence): Ranking {
   const chances = opinionWordChances(evidence);
   const expected = found.map((sum) => sum / CERTAIN);
   for (let row = 0; 2 * row < links.keys.length; row++) {
-    expected[links.keys[2 * row]] += (ALIGNED_WORTH * chances[links.keys[2 * row + 1]] * links.values[row * LINK_COLUMNS + ALIGNED]) / CERTAIN;
+    expected[links.keys[2 * row]] +=
+      (ALIGNED_WORTH * chances[links.keys[2 * row + 1]] * links.values[row * LINK_COLUMNS + ALIGNED]) / CERTAIN;
   }
   const importance = byTarget(evidence, (id) => {
     const { lang, lemmas, count } = terms.list[id];
@@ -37,18 +60,20 @@ export function rankHybrid(evidence: Evidence): Ranking {
     if (expected[id] === 0 || language.classesOf(lemmas.join(language.separator)) & WordClass.vague) return 0;
     // A noun that is often used and seldom judged is more likely the model's slip.
     const judged = Math.min(1, (expected[id] + 0.3) / (0.1 * count + 0.2));
-    return (expected[id] + T("FW", 0.05) * Math.min(count - 1, 10 * expected[id])) * judged;
+    return (expected[id] + REPEAT_WORTH * Math.min(count - 1, 10 * expected[id])) * judged;
   });
-  // Only opinion words carry confidence from one target to another.
-  const weights = graph.weights.map((weight, e) => weight * Math.sqrt(chances[graph.words[e]]));
-  const walked = rankByGraph({ ...graph, weights }, importance, lambda);
+  const walked = rankByGraph(confidenceGraph(graph, chances), importance, lambda);
   const total = importance.reduce((sum, value) => sum + value, 0);
-  const scale = total / (walked.reduce((sum, value, id) => sum + (importance[id] > 0 ? value : 0), 0) || 1);
-  return { scores: walked.map((value, id) => (importance[id] > 0 ? value * scale : 0)), threshold: Math.max(LEAST_SCORE, LEAST_SHARE * total) };
+  // Eq. 7 shrinks importance by lambda; undoing that keeps the scores in opinions.
+  const scale = lambda > 0 ? 1 / lambda : total / (walked.reduce((sum, value) => sum + value, 0) || 1);
+  return {
+    scores: walked.map((value, id) => (importance[id] > 0 ? value * scale : 0)),
+    threshold: Math.max(LEAST_SCORE, LEAST_SHARE * total),
+  };
 }
 
 /** An opinion that scores this share of the sentence model's threshold may still be admitted by the corpus. */
-export const DOUBT = T("DB", 0.5);
+export const DOUBT = 0.5;
 
 /** What the corpus has taught, as it flows back to the sentences. */
 export interface Feedback {
@@ -63,9 +88,26 @@ export function feedbackOf(evidence: Evidence, { scores }: Ranking): Feedback {
   return { strength, judged: byTarget(evidence, (id) => (scores[id] + 0.3) / (evidence.terms.list[id].count + 1)) };
 }
 
+/** A doubtful opinion is admitted if its target is judged elsewhere, and often, and its word is an opinion word. */
+const ADMIT = { elsewhere: 1, judged: 0.15, word: 0.2 };
+/** Any other is kept if it is fairly sure, or its target is judged now and then. */
+const KEEP = { confidence: 0.5, judged: 0.08 };
+
 /** Whether an opinion stands, given its terms (-1 for none or too rare) and its confidence. */
-export function isAdmitted({ strength, judged }: Feedback, target: number, word: number, confidence: number, isDoubtful: boolean): boolean {
+export function isAdmitted(
+  { strength, judged }: Feedback,
+  target: number,
+  word: number,
+  confidence: number,
+  isDoubtful: boolean,
+): boolean {
   if (target < 0) return !isDoubtful;
-  if (isDoubtful) return strength[target] - confidence >= T("ST", 1) && judged[target] >= T("JU", 0.15) && word >= 0 && strength[word] >= T("SW", 0.2);
-  return confidence >= T("DC", 0.5) || judged[target] >= T("DJ", 0.08);
+  if (isDoubtful)
+    return (
+      strength[target] - confidence >= ADMIT.elsewhere &&
+      judged[target] >= ADMIT.judged &&
+      word >= 0 &&
+      strength[word] >= ADMIT.word
+    );
+  return confidence >= KEEP.confidence || judged[target] >= KEEP.judged;
 }

@@ -27,6 +27,12 @@ export class PairTable {
     return table;
   }
 
+  clear(): void {
+    this.size = 0;
+    this.slots.fill(0);
+    this.values.fill(0);
+  }
+
   /** -1 if absent. */
   find(a: number, b: number): number {
     return this.slots[this.slotOf(a, b)] - 1;
@@ -63,21 +69,30 @@ export class PairTable {
   }
 
   data(): PairData {
-    return { width: this.width, keys: this.keys.slice(0, 2 * this.size), values: this.values.slice(0, this.width * this.size) };
+    return {
+      width: this.width,
+      keys: this.keys.slice(0, 2 * this.size),
+      values: this.values.slice(0, this.width * this.size),
+    };
   }
 
   private slotOf(a: number, b: number): number {
     const { slots, keys } = this;
     const mask = slots.length - 1;
     let slot = mix(mix(0, a), b) & mask;
-    while (slots[slot] > 0 && (keys[2 * slots[slot] - 2] !== a || keys[2 * slots[slot] - 1] !== b)) slot = (slot + 1) & mask;
+    while (slots[slot] > 0 && (keys[2 * slots[slot] - 2] !== a || keys[2 * slots[slot] - 1] !== b))
+      slot = (slot + 1) & mask;
     return slot;
   }
 }
 
 /** In order of their keys. */
-export function rowsOf({ width, keys, values }: PairData): [a: number, b: number, counts: number[]][] {
-  return Array.from({ length: keys.length / 2 }, (_, r) => [keys[2 * r], keys[2 * r + 1], [...values.subarray(r * width, (r + 1) * width)]] as [number, number, number[]]).sort((x, y) => x[0] - y[0] || x[1] - y[1]);
+export function rowsOf(data: PairData): [a: number, b: number, counts: Float64Array][] {
+  const { width, keys, values } = data;
+  const order = new Int32Array(keys.length / 2)
+    .map((_, r) => r)
+    .sort((r, s) => keys[2 * r] - keys[2 * s] || keys[2 * r + 1] - keys[2 * s + 1]);
+  return Array.from(order, (r) => [keys[2 * r], keys[2 * r + 1], values.subarray(r * width, (r + 1) * width)]);
 }
 
 export function mergePairs(a: PairData, b: PairData): PairData {

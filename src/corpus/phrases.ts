@@ -25,9 +25,13 @@ export class Phrases {
   private readonly cache: WordCache;
 
   constructor(private readonly pipeline: Pipeline) {
-    this.cache = new WordCache(pipeline.words, (word) => this.facts.push(this.describe(word)) - 1, () => {
-      this.facts = [];
-    });
+    this.cache = new WordCache(
+      pipeline.words,
+      (word) => this.facts.push(this.describe(word)) - 1,
+      () => {
+        this.facts = [];
+      },
+    );
   }
 
   of(token: number): WordFacts {
@@ -39,15 +43,20 @@ export class Phrases {
   name(kind: string, from: number, to: number, span?: Span): string {
     const { tokens, language } = this.pipeline;
     const isCut = span !== undefined && (span[0] > tokens.start[from] || span[1] < tokens.end[to - 1]);
-    if (to - from === 1 && !isCut && !language.keepsSpelling) return this.of(from).phrases[kind === TARGET ? 0 : 1 + lemmaColumn(tokens.tag[from])];
+    if (to - from === 1 && !isCut && !language.keepsSpelling)
+      return this.of(from).phrases[kind === TARGET ? 0 : 1 + lemmaColumn(tokens.tag[from])];
     let lemmas = "";
     let spelling = "";
     for (let i = from; i < to; i++) {
       const isWhole = !span || (span[0] <= tokens.start[i] && span[1] >= tokens.end[i]);
-      const text = isWhole ? tokens.text.slice(tokens.start[i], tokens.end[i]) : tokens.text.slice(Math.max(span[0], tokens.start[i]), Math.min(span[1], tokens.end[i]));
+      const text = isWhole
+        ? tokens.text.slice(tokens.start[i], tokens.end[i])
+        : tokens.text.slice(Math.max(span[0], tokens.start[i]), Math.min(span[1], tokens.end[i]));
       let lemma = isWhole ? tokens.norm(i) : language.normalise(language.prepare({ text, origin: null }).text);
-      if (isWhole && (kind === WORD || i === to - 1 || language.keepsSpelling)) lemma = this.of(i).lemmas[kind === TARGET ? 0 : lemmaColumn(tokens.tag[i])];
-      const gap = i === from || joinsWords(tokens, i, to) || (i > from + 1 && joinsWords(tokens, i - 1, to)) ? "" : BETWEEN_WORDS;
+      if (isWhole && (kind === WORD || i === to - 1 || language.keepsSpelling))
+        lemma = this.of(i).lemmas[kind === TARGET ? 0 : lemmaColumn(tokens.tag[i])];
+      const gap =
+        i === from || joinsWords(tokens, i, to) || (i > from + 1 && joinsWords(tokens, i - 1, to)) ? "" : BETWEEN_WORDS;
       lemmas += gap + lemma;
       spelling += gap + (language.keepsSpelling && lemma !== "," ? text.replace(/\s/g, " ") : lemma);
     }
@@ -63,6 +72,11 @@ export class Phrases {
     const norm = words.norms[word];
     const lemmas = [language.lemma(norm, NOUN), language.lemma(norm, VERB), norm];
     const phrases = [this.join(TARGET, lemmas[0], lemmas[0]), ...lemmas.map((lemma) => this.join(WORD, lemma, lemma))];
-    return { isWordLike: /\p{L}/u.test(norm) && !/^\p{sc=Latin}$/u.test(norm), polarity: language.lexicon.get(norm)?.polarity ?? 0, lemmas, phrases };
+    return {
+      isWordLike: /\p{L}/u.test(norm) && !/^\p{sc=Latin}$/u.test(norm),
+      polarity: language.lexicon.get(norm)?.polarity ?? 0,
+      lemmas,
+      phrases,
+    };
   }
 }

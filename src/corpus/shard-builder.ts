@@ -23,7 +23,11 @@ export class ShardBuilder {
   private readonly links = new IntList();
   private readonly opinions = new IntList();
   private readonly speakers = new Vocabulary();
-  private readonly records: Pick<Shard, "langs" | "verdicts" | "statements"> = { langs: [], verdicts: [], statements: [] };
+  private readonly records: Pick<Shard, "langs" | "verdicts" | "statements"> = {
+    langs: [],
+    verdicts: [],
+    statements: [],
+  };
   private readonly itemsOf = new Map<Opinion, [target: number, word: number]>();
   /** By position in the sentence at hand: its item or -1, and the number of its clause. */
   private readonly itemAt = new Int32Array(MAX_SENTENCE_TOKENS);
@@ -42,25 +46,30 @@ export class ShardBuilder {
     this.tokens = tokens;
     let next = 0;
     for (let s = 0; s < tokens.sentenceCount; s++) {
-      const [from, to] = [tokens.bounds[s], tokens.bounds[s + 1]];
+      const from = tokens.bounds[s];
+      const to = tokens.bounds[s + 1];
       const before = this.items.length;
       this.first = from;
       for (let i = from, clause = 0; i < to; i++) {
         this.itemAt[i - from] = -1;
         this.clauseAt[i - from] = tokens.is(i, WordClass.clauseBreak) ? ++clause : clause;
       }
-      while (next < opinions.length && opinions[next].sentence[0] === tokens.start[from]) this.addOpinionItems(opinions[next++]);
+      while (next < opinions.length && opinions[next].sentence[0] === tokens.start[from])
+        this.addOpinionItems(opinions[next++]);
       this.addTaggedItems(from, to);
       if (this.items.length === before) continue;
       if (this.source === "dependencies" || this.source === "patterns") this.addParsedLinks(pipeline, s);
-      for (const value of [record, tokens.start[from], tokens.end[to - 1], this.items.length / Item.width]) this.sentences.push(value);
+      for (const value of [record, tokens.start[from], tokens.end[to - 1], this.items.length / Item.width])
+        this.sentences.push(value);
     }
   }
 
   /** Keeps the next record's findings. Call it for every record, once its document is complete. */
   addRecord({ lang, opinionated, opinions, statements }: AnalysedRecord, doubtful?: Set<Opinion>): void {
     const record = this.records.langs.push(lang) - 1;
-    this.records.verdicts.push(opinionated === opinions.some((opinion) => !doubtful?.has(opinion)) ? null : opinionated);
+    this.records.verdicts.push(
+      opinionated === opinions.some((opinion) => !doubtful?.has(opinion)) ? null : opinionated,
+    );
     for (const statement of statements) this.records.statements.push([record, statement]);
     const list = this.opinions;
     for (const opinion of opinions) {
@@ -78,10 +87,23 @@ export class ShardBuilder {
   }
 
   finish(): { shard: Shard; counts: Int32Array } {
-    const [sentences, items, links, opinions] = [this.sentences, this.items, this.links, this.opinions].map((list) => list.toArray());
+    const [sentences, items, links, opinions] = [this.sentences, this.items, this.links, this.opinions].map((list) =>
+      list.toArray(),
+    );
     const counts = new Int32Array(this.phrases.size);
     for (let at = Item.phrase; at < items.length; at += Item.width) counts[items[at]]++;
-    return { shard: { phrases: this.phrases.strings, sentences, items, links, opinions, speakers: this.speakers.strings, ...this.records }, counts };
+    return {
+      shard: {
+        phrases: this.phrases.strings,
+        sentences,
+        items,
+        links,
+        opinions,
+        speakers: this.speakers.strings,
+        ...this.records,
+      },
+      counts,
+    };
   }
 
   private addItem(kind: string, from: number, to: number, starts: number[], span?: Span): number {
@@ -89,15 +111,17 @@ export class ShardBuilder {
     const item = items.length / Item.width;
     let polarity = kind === WORD ? this.names.of(to - 1).polarity : 0;
     for (let i = Math.max(first, from - 3); polarity !== 0 && i < to - 1; i++) {
-      if (tokens.is(i, WordClass.negator) && this.clauseAt[i - first] === this.clauseAt[from - first]) polarity = -polarity;
+      if (tokens.is(i, WordClass.negator) && this.clauseAt[i - first] === this.clauseAt[from - first])
+        polarity = -polarity;
     }
     items.push(this.phrases.add(this.names.name(kind, from, to, span)));
     items.push(to - 1 - first);
     items.push(this.clauseAt[to - 1 - first]);
     items.push(polarity);
     items.push(span ? span[1] : tokens.end[to - 1]);
-    for (let words = 1; words <= MAX_PHRASE_WORDS; words++) items.push(span ? span[0] : tokens.start[starts[Math.max(0, starts.length - words)]]);
-    this.itemAt.fill(item, from - first, to - first);
+    for (let words = 1; words <= MAX_PHRASE_WORDS; words++)
+      items.push(span ? span[0] : tokens.start[starts[Math.max(0, starts.length - words)]]);
+    for (let i = from; i < to; i++) this.itemAt[i - first] = item;
     return item;
   }
 
@@ -108,8 +132,11 @@ export class ShardBuilder {
       const kind = side === 0 ? TARGET : WORD;
       const known = this.itemAt[from - this.first];
       const at = known * Item.width;
-      const isSame = known >= 0 && this.items.values[at + Item.start] === span[0] && this.items.values[at + Item.end] === span[1];
-      return isSame && this.phrases.strings[this.items.values[at + Item.phrase]][0] === kind ? known : this.addItem(kind, from, to, [], span);
+      const isSame =
+        known >= 0 && this.items.values[at + Item.start] === span[0] && this.items.values[at + Item.end] === span[1];
+      return isSame && this.phrases.strings[this.items.values[at + Item.phrase]][0] === kind
+        ? known
+        : this.addItem(kind, from, to, [], span);
     });
     this.itemsOf.set(opinion, [target, word]);
     if (target >= 0 && word >= 0) this.addLink(target, word, Math.round(CERTAIN * opinion.confidence));
@@ -123,7 +150,10 @@ export class ShardBuilder {
       let tag = -1;
       end = i < to ? wordEnd(tokens, i, to) : to + 1;
       if (i < to && itemAt[i - from] < 0 && itemAt[end - 1 - from] < 0) {
-        tag = end - i > 1 && isNominal(tokens.tag[i]) && tokens.tag[end - 1] !== ADJ && tokens.tag[end - 1] !== VERB ? NOUN : tokens.tag[end - 1];
+        tag =
+          end - i > 1 && isNominal(tokens.tag[i]) && tokens.tag[end - 1] !== ADJ && tokens.tag[end - 1] !== VERB
+            ? NOUN
+            : tokens.tag[end - 1];
         if (tag > ADV || !names.of(end - 1).isWordLike) tag = -1;
         else if (this.source === "model" && names.of(end - 1).polarity !== 0) tag = ADJ;
       }
@@ -138,11 +168,16 @@ export class ShardBuilder {
 
   private addParsedLinks(pipeline: Pipeline, sentence: number): void {
     const { itemAt, first } = this;
-    const isWord = (item: number): boolean => this.phrases.strings[this.items.values[item * Item.width + Item.phrase]][0] === WORD;
+    const isWord = (item: number): boolean =>
+      this.phrases.strings[this.items.values[item * Item.width + Item.phrase]][0] === WORD;
     const seen = new Set<number>();
     for (const pair of dependencyLinks(pipeline, sentence, this.source === "patterns")) {
       // The word of a "no" pattern becomes an item only now.
-      const [a, b] = pair.map((i) => (itemAt[i] < 0 && this.tokens.is(first + i, WordClass.negator) ? this.addItem(WORD, first + i, first + i + 1, [first + i]) : itemAt[i]));
+      const [a, b] = pair.map((i) =>
+        itemAt[i] < 0 && this.tokens.is(first + i, WordClass.negator)
+          ? this.addItem(WORD, first + i, first + i + 1, [first + i])
+          : itemAt[i],
+      );
       if (a < 0 || b < 0 || a === b || seen.has(pair[1] * MAX_SENTENCE_TOKENS + pair[0])) continue;
       seen.add(pair[1] * MAX_SENTENCE_TOKENS + pair[0]);
       if (isWord(a)) this.addLink(b, a, CERTAIN);

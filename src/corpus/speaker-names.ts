@@ -1,26 +1,40 @@
-import type { Names } from "../text/language.ts";
+import { NAME_BREAK, type Names } from "../text/language.ts";
 import { byString } from "../text/vocabulary.ts";
 
 /** A longer form must be this many times commoner than its rivals together to claim a short one. */
 const DOMINANCE = 10;
+/** Only the commonest names of one surname are compared with each other. */
+const MAX_NAMESAKES = 50;
+
+function lastPart(name: string): string {
+  return (name.split(NAME_BREAK).at(-1) as string).toLowerCase();
+}
 
 /** The name under which each speaker is counted across articles. A short name stays apart where it could be two people. */
 export function mergeSpeakers(counts: Map<string, number>, rules: Names[]): Map<string, string> {
-  const names = [...counts.keys()].sort((a, b) => (counts.get(b) as number) - (counts.get(a) as number) || byString(a, b));
+  const names = [...counts.keys()].sort(
+    (a, b) => (counts.get(b) as number) - (counts.get(a) as number) || byString(a, b),
+  );
   const byEnding = new Map<string, string[]>();
   for (const name of names) {
-    const alike = byEnding.get(name.slice(-2)) ?? [];
-    byEnding.set(name.slice(-2), alike);
-    alike.push(name);
+    const alike = byEnding.get(lastPart(name)) ?? [];
+    byEnding.set(lastPart(name), alike);
+    if (alike.length < MAX_NAMESAKES) alike.push(name);
   }
   const merged = new Map<string, string>();
   for (const name of names) {
-    const near = byEnding.get(name.slice(-2)) as string[];
+    const near = byEnding.get(lastPart(name)) as string[];
     const shortens = (short: string, full: string): boolean => rules.some((language) => language.shortens(short, full));
     const [best, ...rivals] = near.filter((full) => shortens(name, full));
-    const isClear = best && (counts.get(best) as number) > DOMINANCE * rivals.reduce((sum, rival) => sum + (counts.get(rival) as number), 0);
+    const isClear =
+      best &&
+      (counts.get(best) as number) > DOMINANCE * rivals.reduce((sum, rival) => sum + (counts.get(rival) as number), 0);
     // A form of two words or more is itself a full name, and takes in rarer, longer ones.
-    const commoner = near.slice(0, near.indexOf(name)).find((other) => other.toLowerCase() === name.toLowerCase() || (other.includes(" ") && shortens(other, name)));
+    const commoner = near.find(
+      (other) =>
+        merged.has(other) &&
+        (other.toLowerCase() === name.toLowerCase() || (other.includes(" ") && shortens(other, name))),
+    );
     merged.set(name, commoner ? (merged.get(commoner) as string) : isClear && !name.includes(" ") ? best : name);
   }
   return merged;

@@ -50,11 +50,16 @@ export function cValues(frequencies: Map<string, number>): Map<string, number> {
 function partsOf(phrase: string): string[] {
   const words = phrase.split(BETWEEN_WORDS);
   const parts: string[] = [];
-  for (let from = 0; from < words.length; from++) for (let to = from + 2; to <= words.length; to++) parts.push(words.slice(from, to).join(BETWEEN_WORDS));
+  for (let from = 0; from < words.length; from++)
+    for (let to = from + 2; to <= words.length; to++) parts.push(words.slice(from, to).join(BETWEEN_WORDS));
   return parts;
 }
 
-function acceptedPhrases(counts: Map<string, number>, rule: PhraseRule, sentences: number): (words: string[]) => boolean {
+function acceptedPhrases(
+  counts: Map<string, number>,
+  rule: PhraseRule,
+  sentences: number,
+): (words: string[]) => boolean {
   if (rule === "whole") return () => true;
   const frequencies = new Map<string, number>();
   for (const [phrase, count] of counts) {
@@ -63,7 +68,8 @@ function acceptedPhrases(counts: Map<string, number>, rule: PhraseRule, sentence
   }
   const scores = rule === "c-value" ? cValues(frequencies) : frequencies;
   // A pair seen three times is a term in a small corpus, and chance in a large one.
-  const least = rule === "c-value" ? Math.max(LEAST_C_VALUE, sentences / 50_000) : Math.max(2, LEAST_SUPPORT * sentences);
+  const least =
+    rule === "c-value" ? Math.max(LEAST_C_VALUE, sentences / 50_000) : Math.max(2, LEAST_SUPPORT * sentences);
   return (words) => (scores.get(words.join(BETWEEN_WORDS)) ?? 0) >= least;
 }
 
@@ -72,7 +78,12 @@ export function termKey(kind: string, language: Language, lemmas: string[]): str
 }
 
 /** Settles the corpus's terms from its phrase counts. */
-export function buildTerms(counts: Map<string, number>, rule: PhraseRule, sentences: number, languageOf: (code: string) => Language): [Terms, PhraseTerms] {
+export function buildTerms(
+  counts: Map<string, number>,
+  rule: PhraseRule,
+  sentences: number,
+  languageOf: (code: string) => Language,
+): [Terms, PhraseTerms] {
   const isAccepted = acceptedPhrases(counts, rule, sentences);
   const byKey = new Map<string, Term & { id: number; lemmaCount: number; spellings: Map<string, number> }>();
   const uses = [...counts].map(([phrase, count]) => {
@@ -82,11 +93,21 @@ export function buildTerms(counts: Map<string, number>, rule: PhraseRule, senten
     while (kind === TARGET && kept > 1 && !isAccepted(all.slice(-kept))) kept--;
     const lemmas = all.slice(-kept);
     const key = termKey(kind, language, lemmas);
-    const term = byKey.get(key) ?? { key, lang, lemmas, name: "", count: 0, id: 0, lemmaCount: 0, spellings: new Map() };
+    const term = byKey.get(key) ?? {
+      key,
+      lang,
+      lemmas,
+      name: "",
+      count: 0,
+      id: 0,
+      lemmaCount: 0,
+      spellings: new Map(),
+    };
     byKey.set(key, term);
     term.count += count;
     // Chinese may be cut into words in several ways; the commonest is kept.
-    if (count > term.lemmaCount || (count === term.lemmaCount && lemmas.join() < term.lemmas.join())) [term.lemmas, term.lemmaCount] = [lemmas, count];
+    if (count > term.lemmaCount || (count === term.lemmaCount && lemmas.join() < term.lemmas.join()))
+      [term.lemmas, term.lemmaCount] = [lemmas, count];
     addCount(term.spellings, spelling.slice(-kept).join(language.separator), count);
     return { phrase, term, kept: kept === all.length ? 0 : kept };
   });

@@ -23,12 +23,20 @@ export async function peek<T>(stream: AsyncIterable<T>): Promise<[T | undefined,
 /** A file's bytes, unzipped if they are gzipped. */
 export async function* readBytes(path: string): AsyncGenerator<Buffer> {
   try {
-    const [head, bytes] = await peek<Buffer>(path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES }));
-    yield* head?.[0] === 0x1f && head[1] === 0x8b ? pipeline(Readable.from(bytes, { objectMode: false }), createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : bytes;
+    const [head, bytes] = await peek<Buffer>(
+      path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES }),
+    );
+    yield* head?.[0] === 0x1f && head[1] === 0x8b
+      ? pipeline(Readable.from(bytes, { objectMode: false }), createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
+      : bytes;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === "ENOENT") throw new InputError(`${path} does not exist. Check the name and the folder.`);
-    throw new InputError(code?.startsWith("Z_") ? `${path} is a damaged gzip file (${message}). Copy or compress it again.` : `${path} cannot be read: ${message}.`);
+    throw new InputError(
+      code?.startsWith("Z_")
+        ? `${path} is a damaged gzip file (${message}). Copy or compress it again.`
+        : `${path} cannot be read: ${message}.`,
+    );
   }
 }
 
@@ -37,7 +45,10 @@ export async function readWhole<T extends Buffer | string>(chunks: AsyncIterable
   let size = 0;
   for await (const chunk of chunks) {
     size += chunk.length;
-    if (size > LIMITS.wholeFile) throw new InputError(`${name} is over the limit of ${formatCount(LIMITS.wholeFile)} bytes for its format. Split it, or save it as JSON Lines or CSV.`);
+    if (size > LIMITS.wholeFile)
+      throw new InputError(
+        `${name} is over the limit of ${formatCount(LIMITS.wholeFile)} bytes for its format. Split it, or save it as JSON Lines or CSV.`,
+      );
     parts.push(chunk);
   }
   return parts;
@@ -49,7 +60,12 @@ async function detectEncoding(chunk: Buffer): Promise<string> {
   const lines = chunk.subarray(0, chunk.lastIndexOf(10) + 1 || chunk.length);
   if (!chunk.includes(0) && !isAscii(lines) && isUtf8(lines)) return "utf8";
   const { analyse } = await import("chardet");
-  const start = chunk.includes(0) ? 0 : chunk.lastIndexOf(10, chunk.findIndex((byte) => byte > 127)) + 1;
+  const start = chunk.includes(0)
+    ? 0
+    : chunk.lastIndexOf(
+        10,
+        chunk.findIndex((byte) => byte > 127),
+      ) + 1;
   const name = analyse(chunk.subarray(start, start + 30_000)).find((match) => ENCODINGS.test(match.name))?.name;
   return name && name !== "ISO-8859-1" ? name : "windows-1252";
 }
@@ -67,17 +83,30 @@ async function decoderFor(encoding: string): Promise<Decoder> {
 }
 
 /** Text in pieces that end at line ends. The encoding is settled by the first bytes that are not ASCII. */
-export async function* decode(bytes: AsyncIterable<Buffer>, name: string, encoding?: string, longestLine: number = LIMITS.row): AsyncGenerator<string> {
+export async function* decode(
+  bytes: AsyncIterable<Buffer>,
+  name: string,
+  onGuess: (encoding: string) => void,
+  encoding?: string,
+  longestLine: number = LIMITS.row,
+): AsyncGenerator<string> {
   let decoder = encoding === undefined ? undefined : await decoderFor(encoding);
   let rest = "";
   let isFirst = true;
   for await (const chunk of bytes) {
-    if (!decoder && (!isAscii(chunk) || chunk.includes(0))) decoder = await decoderFor(await detectEncoding(chunk));
+    if (!decoder && (!isAscii(chunk) || chunk.includes(0))) {
+      const guess = await detectEncoding(chunk);
+      if (!/^utf/i.test(guess)) onGuess(guess);
+      decoder = await decoderFor(guess);
+    }
     let text = decoder ? decoder.write(chunk) : chunk.toString("latin1");
     if (isFirst) {
       text = text.replace(/^\ufeff+/, "");
       const sample = text.slice(0, 4000);
-      if ((sample.match(/[^\P{Cc}\s\x7f-\x9f]|\p{Cn}|\p{Co}/gu)?.length ?? 0) > 2 + sample.length / 40 || sample.startsWith("%PDF")) {
+      if (
+        (sample.match(/[^\P{Cc}\s\x7f-\x9f]|\p{Cn}|\p{Co}/gu)?.length ?? 0) > 2 + sample.length / 40 ||
+        sample.startsWith("%PDF")
+      ) {
         throw new InputError(`${name} is a binary file, not text. Save it as CSV, XLSX, JSON, Parquet or plain text.`);
       }
       isFirst = false;
@@ -88,7 +117,9 @@ export async function* decode(bytes: AsyncIterable<Buffer>, name: string, encodi
     if (end > 0) yield rest + text.slice(0, end);
     rest = end > 0 ? text.slice(end) : rest + text;
     if (rest.length > longestLine) {
-      throw new InputError(`${name} has a line over the limit of ${formatCount(longestLine)} characters. Put each review or article on a line of its own.`);
+      throw new InputError(
+        `${name} has a line over the limit of ${formatCount(longestLine)} characters. Put each review or article on a line of its own.`,
+      );
     }
   }
   rest += decoder?.end() ?? "";
@@ -100,6 +131,8 @@ export async function* linesOf(pieces: AsyncIterable<string>): AsyncGenerator<[l
   let line = 0;
   for await (const piece of pieces) {
     const lines = piece.split("\n");
-    yield lines.map((text): [number, string] => [++line, text.endsWith("\r") ? text.slice(0, -1) : text]).filter(([, text]) => /\S/.test(text));
+    yield lines
+      .map((text): [number, string] => [++line, text.endsWith("\r") ? text.slice(0, -1) : text])
+      .filter(([, text]) => /\S/.test(text));
   }
 }

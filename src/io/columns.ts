@@ -1,14 +1,21 @@
 import { InputError } from "../errors.ts";
 import { cellText, flatten, type Values } from "./rows.ts";
 
-const TEXT_NAME = /^(?:(?:(?:verified|customer|user|full|review|comment|article)s? ?)?(?:text|body|content|review|comment|feedback|message|sentence|article|tweet|verbatim)s?|评[论价]|評[論價]|(?:评[论价]|評[論價])?(?:用户)?[内內]容|正文|文本)$/;
-const NOT_TEXT = /\b(?:id|url|uri|link|href|image|name|author|user|date|time|reply|response|answer by)\b|回复|回覆|链接|时间/;
+const TEXT_NAME =
+  /^(?:(?:(?:verified|customer|user|full|review|comment|article)s? ?)?(?:text|body|content|review|comment|feedback|message|sentence|article|tweet|verbatim)s?|评[论价]|評[論價]|(?:评[论价]|評[論價])?(?:用户)?[内內]容|正文|文本)$/;
+const NOT_TEXT =
+  /\b(?:id|url|uri|link|href|image|name|author|user|date|time|reply|response|answer by)\b|回复|回覆|链接|时间/;
 /** Without a telling name, the wordiest column must be this many times wordier than the next. */
 const CLEAR_LEAD = 2;
 
 /** A column's name as lower-case words: "reviewText" and "Review_Text" give "review text". */
 export function wordsOfName(name: string): string {
-  return name.replace(/\.label$/, "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+  return name
+    .replace(/\.label$/, "")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
 }
 
 export function isTextName(name: string): boolean {
@@ -32,33 +39,59 @@ export function listNames(names: Iterable<string>): string {
 
 /** The column that a user means, whatever its letter case and spacing. */
 export function findColumn(names: string[], wanted: string): string | undefined {
-  return names.includes(wanted) ? wanted : names.find((name) => wordsOfName(name) !== "" && wordsOfName(name) === wordsOfName(wanted));
+  return names.includes(wanted)
+    ? wanted
+    : names.find((name) => wordsOfName(name) !== "" && wordsOfName(name) === wordsOfName(wanted));
 }
 
 export function requireColumn(names: string[], wanted: string, option: string, file: string): string {
   const found = findColumn(names, wanted);
-  if (found === undefined) throw new InputError(`${file} has no column "${wanted}". Give ${option} one of: ${listNames(names)}.`);
+  if (found === undefined)
+    throw new InputError(`${file} has no column "${wanted}". Give ${option} one of: ${listNames(names)}.`);
   return found;
 }
 
 /** Roughly the number of words in a column's distinct values. */
 function wordiness(values: string[]): number {
-  return [...new Set(values)].reduce((sum, value) => sum + (value.slice(0, 2000).match(/\p{L}\s+\p{L}|\p{sc=Han}{2}|[\u3040-\u30ff]{2}/gu)?.length ?? 0), 0);
+  return [...new Set(values)].reduce(
+    (sum, value) => sum + (value.slice(0, 2000).match(/\p{L}\s+\p{L}|\p{sc=Han}{2}|[\u3040-\u30ff]{2}/gu)?.length ?? 0),
+    0,
+  );
 }
 
 export function guessTextColumn(columns: Map<string, string[]>, file: string): string {
   const names = [...columns.keys()];
   if (columns.has("text") && (columns.get("text") as string[]).length > 0) return "text";
-  const ranked = names.map((name) => ({ name, words: wordiness(columns.get(name) as string[]) })).sort((a, b) => b.words - a.words);
+  const ranked = names
+    .map((name) => ({ name, words: wordiness(columns.get(name) as string[]) }))
+    .sort((a, b) => b.words - a.words);
   const hasLetters = (name: string): boolean => (columns.get(name) as string[]).some((value) => /\p{L}/u.test(value));
-  const named = ranked.filter(({ name }) => isTextName(name.replace(/\.label$/, "").split(".").at(-1) as string) && !/reply|response|回复/i.test(name) && hasLetters(name));
-  const candidates = named.length > 0 ? named : ranked.filter(({ name, words }) => words > 0 && (!NOT_TEXT.test(wordsOfName(name)) || /review|comment/i.test(name)));
+  const named = ranked.filter(
+    ({ name }) =>
+      isTextName(
+        name
+          .replace(/\.label$/, "")
+          .split(".")
+          .at(-1) as string,
+      ) &&
+      !/reply|response|回复/i.test(name) &&
+      hasLetters(name),
+  );
+  const candidates =
+    named.length > 0
+      ? named
+      : ranked.filter(
+          ({ name, words }) => words > 0 && (!NOT_TEXT.test(wordsOfName(name)) || /review|comment/i.test(name)),
+        );
   if (candidates.length === 0) {
     const empty = names.find(isTextName);
     if (empty !== undefined && columns.get(empty)?.length === 0) return empty;
     throw new InputError(`${file} has no column of text. Name one with --text; its columns are: ${listNames(names)}.`);
   }
   const rivals = candidates.filter(({ words }) => CLEAR_LEAD * words >= candidates[0].words);
-  if (rivals.length > 1) throw new InputError(`${file} has several columns that could be the text: ${listNames(rivals.map(({ name }) => name))}. Choose with --text.`);
+  if (rivals.length > 1)
+    throw new InputError(
+      `${file} has several columns that could be the text: ${listNames(rivals.map(({ name }) => name))}. Choose with --text.`,
+    );
   return candidates[0].name;
 }

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { InputError } from "../errors.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { isTextName } from "./columns.ts";
-import { commonest, findHeader, isBlank, toValues } from "./header.ts";
+import { commonest, findHeader, isBlank, looksLikeHeader, toValues } from "./header.ts";
 import type { Reporter, Row } from "./rows.ts";
 
 // Importing it as a module takes four times as long.
@@ -25,6 +25,8 @@ interface CsvRow {
 class RowSplitter {
   private line = 1;
   private rest = "";
+  /** Whether the row at hand has a space between a delimiter and a quoted cell. */
+  private spaced = false;
   private previous: string[] = [];
   private readonly parser: InstanceType<typeof Papa.Parser>;
 
@@ -45,7 +47,14 @@ class RowSplitter {
       const isSound = end >= 0 && end < Infinity && !(lines && this.areRows(lines));
       if (!isSound) end = lineEnd;
       const raw = text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
-      const cells: string[] = isSound && raw.includes('"') ? this.parser.parse(raw, 0, false).data[0] : raw.split(this.delimiter);
+      const cells: string[] =
+        isSound && raw.includes('"')
+          ? this.parser.parse(
+              this.spaced ? raw.replaceAll(new RegExp(`(?<=[${this.delimiter}]) "(?!")`, "g"), '"') : raw,
+              0,
+              false,
+            ).data[0]
+          : raw.split(this.delimiter);
       if (!isBlank(cells)) {
         rows.push({ line: this.line, cells });
         this.previous = cells;
@@ -60,7 +69,12 @@ class RowSplitter {
   /** Where the row ends by RFC 4180; -1 if it breaks the rules, and Infinity if a quoted cell is still open. */
   private wellFormedEnd(text: string, start: number, firstLineEnd: number): number {
     let lineEnd = firstLineEnd;
+    this.spaced = false;
     for (let at = start; ; at++) {
+      if (text[at] === " " && text[at + 1] === '"' && at > start) {
+        this.spaced = true;
+        at++;
+      }
       if (text[at] === '"') {
         do at = text.indexOf('"', at + 1) + 1;
         while (at > 0 && text[at] === '"');
@@ -78,7 +92,8 @@ class RowSplitter {
 
   /** Two stray marks can look like one quoted cell. Then each of its lines has the shape of the row before. */
   private areRows(lines: string[]): boolean {
-    const shape = (cells: string[]): string => cells.map((cell) => (/^\w{0,3}[\d.:/-]+\s*$/.test(cell) ? "n" : "t")).join("");
+    const shape = (cells: string[]): string =>
+      cells.map((cell) => (/^\w{0,3}[\d.:/-]+\s*$/.test(cell) ? "n" : "t")).join("");
     const [first, ...others] = lines.map((line) => shape(line.split(this.delimiter)));
     return first.includes("n") && first.length === this.previous.length && others.every((other) => other === first);
   }
@@ -90,13 +105,22 @@ export function guessDelimiter(head: string, hint?: string): string {
   if (declared) return declared;
   const trials = DELIMITERS.map((delimiter) => {
     const rows = new RowSplitter(delimiter).push(head, true, SAMPLE_ROWS).map((row) => row.cells);
-    const header = rows.slice(0, 12).findIndex((cells) => cells.some(isTextName));
-    const width = header >= 0 && rows[header].length > 1 ? rows[header].length : commonest(rows.map((cells) => cells.length));
+    const usual = commonest(rows.map((cells) => cells.length));
+    const header = rows.slice(0, 12).find((cells) => cells.length > 1 && cells.some(isTextName));
+    const width = header?.length ?? usual;
     const body = rows.slice(rows.findIndex((cells) => cells.length === width));
     const share = body.filter((cells) => cells.length === width).length / body.length;
-    const isNamed = header >= 0 && rows[header].length === width;
-    const isOneColumn = !isNamed && (share < 0.9 || (rows[0].length === 1 && (body.length < 3 || (header === 0 && delimiter !== "\t")))) && !(rows[0].length === width && share >= 0.5);
-    return { delimiter, score: width < 2 || rows.length === 0 || isOneColumn ? 0 : share + Number(isNamed) + (delimiter === hint ? 0.05 : 0) };
+    // In prose, a comma or semicolon has a space after it.
+    const isProse =
+      delimiter !== "\t" &&
+      body.every((cells) => cells.slice(1).every((cell) => cell[0] === " ")) &&
+      !body.some((cells) => cells.some((cell) => /^\s*[\d.]+$/.test(cell)));
+    const isTable =
+      width > 1 &&
+      (header ||
+        (!isProse &&
+          (looksLikeHeader(body[0]) ? share >= 0.5 : share >= 0.9 && (rows[0].length > 1 || body.length > 2))));
+    return { delimiter, score: isTable ? share + Number(Boolean(header)) + (delimiter === hint ? 0.05 : 0) : 0 };
   });
   const best = trials.sort((a, b) => b.score - a.score)[0];
   return best.score > 0 ? best.delimiter : NO_DELIMITER;
@@ -104,18 +128,34 @@ export function guessDelimiter(head: string, hint?: string): string {
 
 /** Whether text of no known format starts like a table with a column of text. */
 export function startsWithHeader(head: string, columns: string[]): boolean {
-  const cells = head.slice(0, head.indexOf("\n")).split(/[\t,;|]/).map((cell) => cell.replaceAll('"', "").trim());
-  return columns.length > 0 || (cells.length > 1 && cells.some(isTextName) && cells.every((cell) => cell.length < 40));
+  const delimiter = guessDelimiter(head);
+  const rows = new RowSplitter(delimiter).push(head, true, 12).map((row) => row.cells);
+  const isHeader = (cells: string[]): boolean =>
+    cells.length > 1 &&
+    cells.every((cell) => cell.length < 40) &&
+    (cells.some(isTextName) ||
+      (cells === rows[0] && rows.length > 1 && cells.every((cell) => /^\w+$/.test(cell)) && looksLikeHeader(cells)));
+  return columns.length > 0 || rows.some(isHeader);
 }
 
-export async function* readCsv(pieces: AsyncIterable<string>, head: string, name: string, reporter: Reporter, mayOmitCells = false): AsyncGenerator<Row[]> {
+export async function* readCsv(
+  pieces: AsyncIterable<string>,
+  head: string,
+  name: string,
+  reporter: Reporter,
+  mayOmitCells = false,
+): AsyncGenerator<Row[]> {
   const splitter = new RowSplitter(guessDelimiter(head, /\.tsv/i.test(name) ? "\t" : ","));
   let names: string[] | undefined;
   const convert = (rows: CsvRow[]): Row[] => {
     if (!names && rows.length > 0) {
       if (/^sep=/.test(rows[0].cells[0])) rows.shift();
-      const header = findHeader(rows.slice(0, SAMPLE_ROWS).map((row) => row.cells), reporter);
-      if (header.names.length > LIMITS.columns) throw new InputError(`${name} is over the limit of ${formatCount(LIMITS.columns)} columns.`);
+      const header = findHeader(
+        rows.slice(0, SAMPLE_ROWS).map((row) => row.cells),
+        reporter,
+      );
+      if (header.names.length > LIMITS.columns)
+        throw new InputError(`${name} is over the limit of ${formatCount(LIMITS.columns)} columns.`);
       names = header.names;
       rows.splice(0, header.rows);
     }
@@ -123,8 +163,12 @@ export async function* readCsv(pieces: AsyncIterable<string>, head: string, name
     // A header that ends in a delimiter has a last column that rows may leave out.
     const least = columns.findLastIndex((column, i) => column !== `column ${i + 1}`) + 1 || columns.length;
     return rows.flatMap(({ line, cells }): Row[] => {
-      if ((mayOmitCells || cells.length >= least) && isBlank(cells.slice(columns.length))) return [{ line, values: toValues(columns, cells) }];
-      reporter.skip(line, `it has ${cells.length} ${cells.length === 1 ? "cell" : "cells"} where the header has ${columns.length}; check its quotation marks and separators`);
+      if ((mayOmitCells || cells.length >= least) && isBlank(cells.slice(columns.length)))
+        return [{ line, values: toValues(columns, cells) }];
+      reporter.skip(
+        line,
+        `it has ${cells.length} ${cells.length === 1 ? "cell" : "cells"} where the header has ${columns.length}; check its quotation marks and separators`,
+      );
       return [];
     });
   };

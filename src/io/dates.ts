@@ -7,11 +7,14 @@ export const DATE_ORDERS = ["dmy", "mdy"];
 
 function dayOf(year: number, month: number, day: number): number {
   const date = new Date(Date.UTC(year < 100 ? year + (year < 70 ? 2000 : 1900) : year, month - 1, day));
-  return date.getUTCMonth() === month - 1 && date.getUTCFullYear() >= 1900 && date.getUTCFullYear() < 2200 ? date.getTime() / DAY : Number.NaN;
+  return date.getUTCMonth() === month - 1 && date.getUTCFullYear() >= 1900 && date.getUTCFullYear() < 2200
+    ? date.getTime() / DAY
+    : Number.NaN;
 }
 
 function fromNumber(value: number): number {
-  if (value >= 19_000_101 && value < 22_000_000) return dayOf(Math.floor(value / 10_000), Math.floor(value / 100) % 100, value % 100);
+  if (value >= 19_000_101 && value < 22_000_000)
+    return dayOf(Math.floor(value / 10_000), Math.floor(value / 100) % 100, value % 100);
   if (value >= 20_000 && value < 80_000) return Math.floor(value) - EXCEL_EPOCH;
   const milliseconds = value >= 1e11 ? value : value * 1000;
   return milliseconds >= 1e11 && milliseconds < 7e12 ? Math.floor(milliseconds / DAY) : Number.NaN;
@@ -24,12 +27,17 @@ export function parseDate(text: string): [dayFirst: number, monthFirst: number] 
   if (numeric) return [dayOf(+numeric[3], +numeric[2], +numeric[1]), dayOf(+numeric[3], +numeric[1], +numeric[2])];
   const yearFirst = /^(\d{4}) ?[./年-] ?(\d\d?)(?: ?[./月-] ?(\d\d?))?(?!\d)/.exec(value);
   const month = MONTHS.findIndex((name) => new RegExp(`(?<![a-z])${name}`).test(value)) + 1;
-  const numbers = value.replace(/\d+:\d+(?::\d+)?|[+-]\d{4}(?= \d{4}|$)(?<= .{5})/g, "").match(/\d+/g)?.map(Number) ?? [];
+  const numbers =
+    value
+      .replace(/\d+:\d+(?::\d+)?|[+-]\d{4}(?= \d{4}|$)(?<= .{5})/g, "")
+      .match(/\d+/g)
+      ?.map(Number) ?? [];
   let day = Number.NaN;
   if (/^\d{5,}(?:\.\d+)?$/.test(value)) day = fromNumber(+value);
   else if (yearFirst) day = dayOf(+yearFirst[1], +yearFirst[2], +(yearFirst[3] ?? 1));
   else if (month > 0 && numbers.length === 1 && numbers[0] > 31) day = dayOf(numbers[0], month, 1);
-  else if (month > 0 && numbers.length >= 2) day = numbers[0] > 31 ? dayOf(numbers[0], month, numbers[1]) : dayOf(numbers[1], month, numbers[0]);
+  else if (month > 0 && numbers.length >= 2)
+    day = numbers[0] > 31 ? dayOf(numbers[0], month, numbers[1]) : dayOf(numbers[1], month, numbers[0]);
   return [day, day];
 }
 
@@ -37,7 +45,7 @@ export type PeriodUnit = "day" | "week" | "month" | "quarter" | "year";
 
 /** The finest unit that cuts a range of days into about 40 periods or fewer. */
 export function periodUnitFor(days: number): PeriodUnit {
-  return days <= 31 ? "day" : days <= 180 ? "week" : days <= 1250 ? "month" : days <= 3700 ? "quarter" : "year";
+  return days <= 31 ? "day" : days <= 120 ? "week" : days <= 1250 ? "month" : days <= 3700 ? "quarter" : "year";
 }
 
 /** Periods are numbered consecutively. Weeks start on Monday. */

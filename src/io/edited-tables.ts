@@ -10,7 +10,10 @@ export interface AspectRule {
   notes: Record<string, string>;
 }
 
-export const ASPECT_COLUMNS = "aspect targets ignore mentions positive negative neutral positive_share positive_low positive_high inferred reviews mean_rating".split(" ");
+export const ASPECT_COLUMNS =
+  "aspect targets ignore mentions positive negative neutral positive_share positive_low positive_high inferred reviews mean_rating".split(
+    " ",
+  );
 export const TARGET_SEPARATOR = "; ";
 const NO = /^(?:|no?|false|0|否)$/i;
 
@@ -19,7 +22,10 @@ export async function readAspectRules(path: string): Promise<AspectRule[]> {
   const rules = new Map<string, AspectRule>();
   const owners = new Map<string, number>();
   for (const { line, cells } of await readTable(path, ["aspect", "targets"], ASPECT_COLUMNS)) {
-    const targets = (cells.targets || cells.aspect).split(/[;；|]|, /).map((target) => target.trim()).filter(Boolean);
+    const targets = (cells.targets || cells.aspect)
+      .split(/[;；|]|, /)
+      .map((target) => target.trim())
+      .filter(Boolean);
     if (targets.length === 0) continue;
     const name = cells.aspect || targets[0];
     const isIgnored = !NO.test(cells.ignore ?? "");
@@ -27,14 +33,21 @@ export async function readAspectRules(path: string): Promise<AspectRule[]> {
     const rule = rules.get(key) ?? { name, targets: [], isIgnored, notes: {} };
     for (const target of targets.filter((one) => !rule.targets.includes(one))) {
       const owner = owners.get(target.toLowerCase());
-      if (owner !== undefined && owner !== line && rule.targets.every((own) => own.toLowerCase() !== target.toLowerCase())) {
-        throw new InputError(`${path}, lines ${owner} and ${line}: "${target}" is in two aspects. Keep it in one; to merge two rows, give them the same name.`);
+      if (
+        owner !== undefined &&
+        owner !== line &&
+        rule.targets.every((own) => own.toLowerCase() !== target.toLowerCase())
+      ) {
+        throw new InputError(
+          `${path}, lines ${owner} and ${line}: "${target}" is in two aspects. Keep it in one; to merge two rows, give them the same name.`,
+        );
       }
       owners.set(target.toLowerCase(), line);
       rule.targets.push(target);
     }
     for (const [column, cell] of Object.entries(cells)) {
-      if (!ASPECT_COLUMNS.includes(column)) rule.notes[column] = [...new Set([rule.notes[column], cell])].filter(Boolean).join(TARGET_SEPARATOR);
+      if (!ASPECT_COLUMNS.includes(column))
+        rule.notes[column] = [...new Set([rule.notes[column], cell])].filter(Boolean).join(TARGET_SEPARATOR);
     }
     rules.set(key, rule);
   }
@@ -51,5 +64,7 @@ export interface SpeakerRule {
 
 export async function readSpeakerRules(path: string): Promise<Map<string, SpeakerRule>> {
   const rows = await readTable(path, ["name", "speaker"], SPEAKER_COLUMNS);
-  return new Map(rows.map(({ cells: { name, speaker, count: _count, ...notes } }) => [name, { speaker: speaker || name, notes }]));
+  return new Map(
+    rows.map(({ cells: { name, speaker, count: _count, ...notes } }) => [name, { speaker: speaker || name, notes }]),
+  );
 }

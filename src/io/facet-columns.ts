@@ -10,7 +10,8 @@ export interface FacetColumns {
   rating?: string;
 }
 
-const PRODUCT = /\b(?:product|item|variation|variant|model|brand|hotel|restaurant|business|shop|store|app|sku|asin)\b|商品|[产產]品|型[号號]|品牌|店|商[家户]|餐[厅廳]/;
+const PRODUCT =
+  /\b(?:product|item|variation|variant|model|brand|hotel|restaurant|business|shop|store|app|sku|asin)\b|商品|[产產]品|型[号號]|品牌|店|商[家户]|餐[厅廳]/;
 const NOT_PRODUCT = /\b(?:user|reviewer|author|url|link|price|image|rating|count|version|extracted)\b/;
 const DATE = /\b(?:date|time|timestamp|at|created|updated|published|posted|day)\b|日期|[时時][间間]/;
 const RATING = /\b(?:rating|stars?|score|overall)\b|[评評得打]分|星/;
@@ -24,15 +25,40 @@ export function parseRating(text: string): number {
 /** The columns named, and for the rest those that a sample of rows makes plain. */
 export function findFacetColumns(sample: Values[], named: FacetColumns): FacetColumns {
   const columns = columnsOf(sample);
-  const find = (role: keyof FacetColumns, pattern: RegExp, fits: (values: string[], name: string) => boolean, preferred: RegExp): string | undefined => {
+  const find = (
+    role: keyof FacetColumns,
+    pattern: RegExp,
+    fits: (values: string[], name: string) => boolean,
+    preferred: RegExp,
+  ): string | undefined => {
     if (named[role] !== undefined) return requireColumn([...columns.keys()], named[role], `--${role}`, "The input");
-    const found = [...columns].filter(([name, values]) => values.length > 0 && pattern.test(wordsOfName(name)) && fits(values, wordsOfName(name))).map(([name]) => name);
+    const found = [...columns]
+      .filter(
+        ([name, values]) => values.length > 0 && pattern.test(wordsOfName(name)) && fits(values, wordsOfName(name)),
+      )
+      .map(([name]) => name);
     return found.length === 1 ? found[0] : found.find((name) => preferred.test(wordsOfName(name)));
   };
-  const mostly = (test: (value: string) => boolean) => (values: string[]) => values.filter(test).length >= MOSTLY * values.length;
+  const mostly = (test: (value: string) => boolean) => (values: string[]) =>
+    values.filter(test).length >= MOSTLY * values.length;
   return {
-    by: find("by", PRODUCT, (values, name) => !NOT_PRODUCT.test(name) && new Set(values).size <= Math.max(1, MOSTLY * values.length), /^\w+$|name|名/),
-    date: find("date", DATE, mostly((value) => parseDate(value).some(Number.isFinite)), /^(?:date|at|time)$|review|created|评论|評論/),
-    rating: find("rating", RATING, mostly((value) => !Number.isNaN(parseRating(value))), /^(?:rating|stars?|score)$|overall|总|總/),
+    by: find(
+      "by",
+      PRODUCT,
+      (values, name) => !NOT_PRODUCT.test(name) && new Set(values).size <= Math.max(1, MOSTLY * values.length),
+      /^\w+$|name|名/,
+    ),
+    date: find(
+      "date",
+      DATE,
+      mostly((value) => parseDate(value).some(Number.isFinite)),
+      /^(?:date|at|time)$|review|created|评论|評論/,
+    ),
+    rating: find(
+      "rating",
+      RATING,
+      mostly((value) => !Number.isNaN(parseRating(value))),
+      /^(?:rating|stars?|score)$|overall|总|總/,
+    ),
   };
 }

@@ -33,21 +33,37 @@ export async function* readRows(path: string, options: FormatOptions, reporter: 
   const whole = async (): Promise<Buffer> => Buffer.concat(await readWhole(bytes, name));
   if (magic === "PK\x03\x04") return yield* (await import("./xlsx-reader.ts")).readXlsx(await whole(), name, reporter);
   if (magic === "PAR1") return yield* (await import("./parquet-reader.ts")).readParquet(await whole(), name);
-  if (magic === "\xd0\xcf\x11\xe0") throw new InputError(`${name} is an old or password-protected Office file. Save it as plain XLSX or CSV.`);
+  if (magic === "\xd0\xcf\x11\xe0")
+    throw new InputError(`${name} is an old or password-protected Office file. Save it as plain XLSX or CSV.`);
 
-  const [head, text] = await peek(decode(bytes, name, options.encoding, extension === "json" || magic?.[0] === "[" ? LIMITS.wholeFile : LIMITS.row));
+  const [head, text] = await peek(
+    decode(
+      bytes,
+      name,
+      (guess) => reporter.note(`reading it as ${guess}; if the text looks garbled, set --encoding`),
+      options.encoding,
+      extension === "json" || magic?.[0] === "[" ? LIMITS.wholeFile : LIMITS.row,
+    ),
+  );
   if (head === undefined) return;
   if (options.isArticle) return yield [{ line: 1, values: { text: (await readWhole(text, name)).join("").trimEnd() } }];
   const isTable = extension === "csv" || extension === "tsv";
-  if (extension === "jsonl" || extension === "ndjson" || (!isTable && isJsonLines(head)) || (path === STANDARD_INPUT && /^\{".*"text".*\}\s*$/.test(head))) {
+  if (
+    extension === "jsonl" ||
+    extension === "ndjson" ||
+    (!isTable && isJsonLines(head)) ||
+    (path === STANDARD_INPUT && /^\{".*"text".*\}\s*$/.test(head))
+  ) {
     return yield* readJsonLines(text, name, reporter);
   }
-  if (extension === "json" || (!isTable && /^\s*(?:\{\s*"|\[\s*[{"])/.test(head))) return yield* readJson(text, name, reporter);
+  if (extension === "json" || (!isTable && /^\s*(?:\{\s*"|\[\s*[{"])/.test(head)))
+    return yield* readJson(text, name, reporter);
   const gold = options.isGold && !isTable ? (await import("./gold-formats.ts")).goldReaderFor(head) : undefined;
   if (gold) return yield gold((await readWhole(text, name)).join(""), name);
-  if (isTable || options.text || /^[^\n.!?]*[\t,;|]/.test(head)) {
+  if (isTable || options.text || /^[^\n.!?]*[\t,;|][^\n.!?]*\n/m.test(head.slice(0, 2000))) {
     const { readCsv, startsWithHeader } = await import("./csv-reader.ts");
-    if (isTable || startsWithHeader(head, options.text?.filter((column) => column !== "text") ?? [])) return yield* readCsv(text, head, name, reporter, options.mayOmitCells);
+    if (isTable || startsWithHeader(head, options.text?.filter((column) => column !== "text") ?? []))
+      return yield* readCsv(text, head, name, reporter, options.mayOmitCells);
   }
   for await (const lines of linesOf(text)) yield lines.map(([line, words]) => ({ line, values: { text: words } }));
 }

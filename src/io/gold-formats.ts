@@ -9,7 +9,10 @@ function readSemEval(xml: string, name: string): Row[] {
   const parser = new SaxesParser();
   let sentence = { id: "", text: "", opinions: [] as OpinionLabel[] };
   let isInText = false;
-  const offset = (points: string): number => (/^\d+$/.test(points) ? [...sentence.text.padEnd(Math.min(+points, 1e6))].slice(0, +points).join("").length : Number.NaN);
+  const offset = (points: string): number =>
+    /^\d+$/.test(points)
+      ? [...sentence.text.padEnd(Math.min(+points, 1e6))].slice(0, +points).join("").length
+      : Number.NaN;
   parser.on("opentag", ({ name: tag, attributes }) => {
     const { id, from, to, polarity, target } = attributes as Record<string, string>;
     isInText = tag === "text";
@@ -17,7 +20,10 @@ function readSemEval(xml: string, name: string): Row[] {
       sentence = { id: id ?? String(rows.length + 1), text: "", opinions: [] };
       rows.push({ line: parser.line, values: sentence });
     } else if (tag === "aspectTerm" || tag === "Opinion") {
-      sentence.opinions.push({ target: target === "NULL" || from === undefined ? null : [offset(from), offset(to)], polarity: (polarity as Polarity) || null });
+      sentence.opinions.push({
+        target: target === "NULL" || from === undefined ? null : [offset(from), offset(to)],
+        polarity: (polarity as Polarity) || null,
+      });
     }
   });
   const append = (text: string): void => {
@@ -45,12 +51,17 @@ function readAste(text: string, name: string): Row[] {
     const [sentence, triplets] = line.split("####");
     const words = [...sentence.matchAll(/\S+/g)];
     const matches = [...(triplets ?? "").matchAll(/\(\[([\d, ]+)\], *\[([\d, ]+)\], *['"](POS|NEG|NEU)['"]\)/g)];
-    if (triplets === undefined || matches.length !== triplets.split("(").length - 1) throw new InputError(`${name}, line ${i + 1}, is not a sentence, "####" and a list of triplets.`);
+    if (triplets === undefined || matches.length !== triplets.split("(").length - 1)
+      throw new InputError(`${name}, line ${i + 1}, is not a sentence, "####" and a list of triplets.`);
     const span = (numbers: string): Span => {
       const [first, last] = [0, -1].map((end) => words[Number(numbers.split(",").at(end))]);
       return [first?.index ?? -1, last ? last.index + last[0].length : -1];
     };
-    const opinions = matches.map(([, target, expression, polarity]) => ({ target: span(target), expression: span(expression), polarity: ASTE_POLARITIES[polarity] }));
+    const opinions = matches.map(([, target, expression, polarity]) => ({
+      target: span(target),
+      expression: span(expression),
+      polarity: ASTE_POLARITIES[polarity],
+    }));
     return [{ line: i + 1, values: { text: sentence, opinions } }];
   });
 }
@@ -61,11 +72,17 @@ function readHuLiu(text: string): Row[] {
     const parts = /^([^#]*)(?:##|(?<=\])#)(.*)$/.exec(line);
     if (!parts || line.startsWith("*")) return [];
     const sentence = parts[2].trim();
-    const opinions = [...parts[1].matchAll(/([^,[\]{}]+)[[{]([+-]?)\d?[\]}]?((?:[[{]\w+[\]}])*)/g)].map(([, term, sign, flags]): OpinionLabel => {
-      const targetText = term.trim();
-      const start = /[up]/.test(flags) ? -1 : ` ${sentence.toLowerCase()} `.indexOf(` ${targetText.toLowerCase()} `);
-      return { targetText, target: start < 0 || !targetText ? null : [start, start + targetText.length], polarity: sign === "+" ? "positive" : sign === "-" ? "negative" : null };
-    });
+    const opinions = [...parts[1].matchAll(/([^,[\]{}]+)[[{]([+-]?)\d?[\]}]?((?:[[{]\w+[\]}])*)/g)].map(
+      ([, term, sign, flags]): OpinionLabel => {
+        const targetText = term.trim();
+        const start = /[up]/.test(flags) ? -1 : ` ${sentence.toLowerCase()} `.indexOf(` ${targetText.toLowerCase()} `);
+        return {
+          targetText,
+          target: start < 0 || !targetText ? null : [start, start + targetText.length],
+          polarity: sign === "+" ? "positive" : sign === "-" ? "negative" : null,
+        };
+      },
+    );
     return [{ line: i + 1, values: { text: sentence, opinions } }];
   });
 }

@@ -8,7 +8,7 @@ export function isBlank(cells: unknown[]): boolean {
 export function commonest(values: number[]): number {
   const counts = new Map<number, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0;
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
 }
 
 function filled(cells: unknown[]): string[] {
@@ -18,8 +18,13 @@ function filled(cells: unknown[]): string[] {
 /** Whether a row reads as names rather than data. Survey exports have questions for names, so those pass. */
 export function looksLikeHeader(cells: unknown[]): boolean {
   const names = filled(cells);
-  const isData = (cell: string): boolean => /^[\d.,/: -]+$|[.!。！，]$/.test(cell) || (cell.length > 50 && !/[?？)]$/.test(cell));
-  return names.some(isTextName) || (!names.some(isData) && (names.length > 1 || /^[\p{sc=Han}]{1,6}$|^[\w-]+(?: [\w-]+)?$|[?？]$/u.test(names[0] ?? "")));
+  const isData = (cell: string): boolean =>
+    /^[\d.,/: -]+$|[.!。！，]$/.test(cell) || (cell.split(" ").length > 4 && !/[?？)]$/.test(cell));
+  return (
+    names.some(isTextName) ||
+    (!names.some(isData) &&
+      (names.length > 1 || /^\p{sc=Han}{1,3}$|[容本论論见見馈饋]$|^[\w-]+(?: [\w-]+)?$|[?？]$/u.test(names[0] ?? "")))
+  );
 }
 
 export interface Header {
@@ -34,10 +39,17 @@ export function findHeader(rows: unknown[][], reporter: Reporter): Header {
   const isFullWidth = (cells: unknown[]): boolean => filled(cells).length >= Math.min(usual, Math.max(2, 0.7 * usual));
   const named = rows.slice(0, 12).findIndex((cells) => filled(cells).some(isTextName) && isFullWidth(cells));
   const first = Math.max(0, rows.findIndex(isFullWidth));
-  const at = named >= 0 && rows.slice(0, named).every((cells) => filled(cells).length <= Math.max(2, usual - 1)) ? named : first;
+  const at =
+    named >= 0 &&
+    rows.slice(0, named).every((cells) => filled(cells).length <= Math.max(2, usual - 1)) &&
+    (usual > 1 || named === 0 || rows[named].length > 1 || named < 4)
+      ? named
+      : first;
   if (at > 0) reporter.note(`took the first ${at === 1 ? "row for a title" : `${at} rows for titles`}`);
   const hasNames = rows.length > 0 && looksLikeHeader(rows[at]);
   if (!hasNames && rows.length > 0) reporter.note("has no header, so its columns are numbered");
+  if (hasNames && !filled(rows[at]).some(isTextName) && filled(rows[at]).length < 3)
+    reporter.note(`took "${filled(rows[at]).join(", ")}" for the header`);
   const names: string[] = [];
   for (const [i, cell] of (rows[at] ?? []).entries()) {
     const name = (hasNames && cellText(cell).trim()) || `column ${i + 1}`;

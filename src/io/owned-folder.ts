@@ -1,5 +1,22 @@
 import { createHash } from "node:crypto";
-import { closeSync, cpSync, existsSync, fsyncSync, lstatSync, mkdirSync, openSync, readdirSync, readFileSync, readSync, realpathSync, renameSync, rmSync, statSync, writeFileSync, chmodSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  cpSync,
+  existsSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { InputError, UsageError } from "../errors.ts";
 
@@ -57,7 +74,8 @@ export class OwnedFolder {
     private readonly kind: FolderKind,
   ) {
     this.path = existsSync(name) ? realpathSync(name) : resolve(name);
-    if (`${process.cwd()}${sep}`.startsWith(this.path.replace(/[\\/]?$/, sep))) throw new UsageError(`--out ${name} is or holds the working folder. Name a folder of its own.`);
+    if (`${process.cwd()}${sep}`.startsWith(this.path.replace(/[\\/]?$/, sep)))
+      throw new UsageError(`--out ${name} is or holds the working folder. Name a folder of its own.`);
     this.scratch = join(dirname(this.path), `.${basename(this.path)}.doxa-work`);
     [this.draft, this.retired] = ["draft", "retired"].map((part) => join(this.scratch, part));
     const lock = join(this.scratch, "lock");
@@ -88,9 +106,9 @@ export class OwnedFolder {
     return existsSync(path) && (!statSync(path).isFile() || fileChecksum(path) !== this.written()[file]);
   }
 
-  /** Puts the draft in place. Returns the new names of the edited files that had to make way; those `absorbed` live on in the draft. */
-  publish(absorbed: string[] = []): string[] {
-    const written = { ...this.written(), ...Object.fromEntries(absorbed.map((file) => [file, fileChecksum(join(this.path, file))])) };
+  /** Puts the draft in place. Returns the new names of the edited files that had to make way; those `absorbed`, by checksum, live on in the draft. */
+  publish(absorbed: Record<string, string> = {}): string[] {
+    const written = { ...this.written(), ...absorbed };
     const renamed = existsSync(this.path) ? this.carryOver("", written) : [];
     for (const file of readdirSync(this.draft, { withFileTypes: true }).filter((entry) => entry.isFile())) {
       const handle = openSync(join(this.draft, file.name), "r");
@@ -114,14 +132,19 @@ export class OwnedFolder {
 
   /** Undoes a swap that was cut short between its two renames. */
   private restore(): void {
-    if (existsSync(this.retired) && existsSync(this.draft) && !existsSync(this.path)) renameSync(this.retired, this.path);
+    if (existsSync(this.retired) && existsSync(this.draft) && !existsSync(this.path))
+      renameSync(this.retired, this.path);
   }
 
   private written(): Record<string, string> {
     if (!existsSync(this.path)) return {};
-    if (!statSync(this.path).isDirectory()) throw new UsageError(`${this.name} is a file. Give --out the name of a folder.`);
+    if (!statSync(this.path).isDirectory())
+      throw new UsageError(`${this.name} is a file. Give --out the name of a folder.`);
     const checksums = readdirSync(this.path).length === 0 ? {} : this.kind.checksums(this.readIndex());
-    if (!checksums) throw new InputError(`${this.name} holds files and is not a Doxa ${this.kind.noun}, so it is left alone. Choose another --out.`);
+    if (!checksums)
+      throw new InputError(
+        `${this.name} holds files and is not a Doxa ${this.kind.noun}, so it is left alone. Choose another --out.`,
+      );
     return checksums;
   }
 
@@ -130,8 +153,13 @@ export class OwnedFolder {
       const file = folder ? `${folder}/${entry}` : entry;
       const from = join(this.path, file);
       const stats = lstatSync(from);
-      if (stats.isDirectory() && Object.keys(written).some((own) => own.startsWith(`${file}/`))) return this.carryOver(file, written);
-      if (file === this.kind.index || (stats.isFile() && Object.hasOwn(written, file) && fileChecksum(from) === written[file])) return [];
+      if (stats.isDirectory() && Object.keys(written).some((own) => own.startsWith(`${file}/`)))
+        return this.carryOver(file, written);
+      if (
+        file === this.kind.index ||
+        (stats.isFile() && Object.hasOwn(written, file) && fileChecksum(from) === written[file])
+      )
+        return [];
       const extension = extname(file);
       let name = file;
       // Names that the old folder holds are taken too, as those files are on their way.

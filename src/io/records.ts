@@ -49,13 +49,19 @@ const TABLE = /^(?:csv|tsv|xlsx|json|jsonl|ndjson|parquet)$/;
 const ANNOTATIONS = ["lang", "opinionated", "opinions", "statements", "sentences"];
 
 function ownColumns(values: Values): Values {
-  if (!Array.isArray(values.opinions) && !Array.isArray(values.statements) && typeof values.opinionated !== "boolean") return values;
-  const own = Object.entries(values).filter(([key]) => !ANNOTATIONS.includes(key) && !(key === "fields" && isPlainObject(values.fields)));
+  if (!Array.isArray(values.opinions) && !Array.isArray(values.statements) && typeof values.opinionated !== "boolean")
+    return values;
+  const own = Object.entries(values).filter(
+    ([key]) => !ANNOTATIONS.includes(key) && !(key === "fields" && isPlainObject(values.fields)),
+  );
   return { ...(isPlainObject(values.fields) ? values.fields : {}), ...Object.fromEntries(own) };
 }
 
 export function checkTextLength(text: string, where: string): void {
-  if (text.length > LIMITS.text) throw new InputError(`${where} has ${formatCount(text.length)} characters, over the limit of ${formatCount(LIMITS.text)} for one record. Split it into articles or reviews.`);
+  if (text.length > LIMITS.text)
+    throw new InputError(
+      `${where} has ${formatCount(text.length)} characters, over the limit of ${formatCount(LIMITS.text)} for one record. Split it into articles or reviews.`,
+    );
 }
 
 interface Layout {
@@ -75,7 +81,8 @@ export class Files implements AsyncIterable<InputRecord> {
   ) {
     this.files = paths.flatMap((path) => {
       const stats = path === STANDARD_INPUT ? undefined : statSync(path, { throwIfNoEntry: false });
-      if (!stats && path !== STANDARD_INPUT) throw new InputError(`${path} does not exist. Check the name and the folder.`);
+      if (!stats && path !== STANDARD_INPUT)
+        throw new InputError(`${path} does not exist. Check the name and the folder.`);
       return stats?.isDirectory() ? this.listFolder(path) : [{ path, isArticle: false }];
     });
   }
@@ -84,7 +91,10 @@ export class Files implements AsyncIterable<InputRecord> {
   get identity(): string | undefined {
     const stats = this.files.map(({ path }) => (path === STANDARD_INPUT ? undefined : statSync(path)));
     if (!stats.every((one) => one?.isFile())) return undefined;
-    return JSON.stringify([this.options, this.files.map(({ path }, i) => [path, resolve(path), stats[i]?.size, stats[i]?.mtimeMs, stats[i]?.ctimeMs])]);
+    return JSON.stringify([
+      this.options,
+      this.files.map(({ path }, i) => [path, resolve(path), stats[i]?.size, stats[i]?.mtimeMs, stats[i]?.ctimeMs]),
+    ]);
   }
 
   get names(): string[] {
@@ -97,11 +107,14 @@ export class Files implements AsyncIterable<InputRecord> {
 
   async *batches(): AsyncGenerator<PlacedRecord[]> {
     const text = this.options.text === undefined ? undefined : [this.options.text].flat();
+    let lastDoc: InputRecord["doc"];
     for (const { path, isArticle } of this.files) {
       const file = displayName(path);
       const reporter = this.reporterFor(file);
+      const docBefore = lastDoc;
       let layout: Layout | undefined;
       let count = 0;
+      let damaged = 0;
       const skippedBefore = this.report.skipped;
       for await (const rows of readRows(path, { ...this.options, text, isArticle }, reporter)) {
         if (rows.length === 0) continue;
@@ -109,19 +122,35 @@ export class Files implements AsyncIterable<InputRecord> {
         const batch: PlacedRecord[] = [];
         for (const row of rows) {
           const number = ++count;
-          const record = toRecord(ownColumns(row.values), layout, isArticle ? path : this.files.length > 1 ? `${path}:${number}` : String(number));
+          const record = toRecord(
+            ownColumns(row.values),
+            layout,
+            isArticle ? path : this.files.length > 1 ? `${path}:${number}` : String(number),
+          );
           if (!record) reporter.skip(row.line, `it has no text in ${listNames(layout.text)}`);
           else {
             checkTextLength(record.text, `${file}, line ${row.line},`);
-            if (record.text.includes("\ufffd")) this.options.onMessage?.(`${file}, line ${row.line}: kept, but some of its characters are damaged. If many are, set --encoding.`, true);
+            if (record.text.includes("\ufffd") && damaged++ < PRINTED_SKIPS)
+              this.options.onMessage?.(
+                `${file}, line ${row.line}: kept, but some of its characters are damaged. If many are, set --encoding.`,
+                true,
+              );
+            lastDoc = record.doc;
+            // A document ends with its file, though the next file may number its own alike.
+            if (record.doc !== undefined && record.doc === docBefore) record.doc = `${path}:${record.doc}`;
             batch.push({ record, file, row });
           }
         }
         yield batch;
       }
-      if (count === 0 && this.report.skipped > skippedBefore) throw new InputError(`${file} has no row that can be read. Check its format.`);
+      if (count === 0 && this.report.skipped > skippedBefore)
+        throw new InputError(`${file} has no row that can be read. Check its format.`);
     }
-    if (this.report.skipped > 0) this.options.onMessage?.(`Skipped ${formatCount(this.report.skipped)} broken ${this.report.skipped === 1 ? "row" : "rows"}.`, true);
+    if (this.report.skipped > 0)
+      this.options.onMessage?.(
+        `Skipped ${formatCount(this.report.skipped)} broken ${this.report.skipped === 1 ? "row" : "rows"}.`,
+        true,
+      );
   }
 
   private listFolder(folder: string): { path: string; isArticle: boolean }[] {
@@ -133,10 +162,17 @@ export class Files implements AsyncIterable<InputRecord> {
         const extension = extensionOf(entry.name);
         const isResult = entry.isDirectory() && statSync(join(path, "run.json"), { throwIfNoEntry: false });
         if (entry.isDirectory() && !isResult) return this.listFolder(path);
-        if (!isResult && statSync(path, { throwIfNoEntry: false })?.isFile() && (ARTICLE.test(extension) || TABLE.test(extension))) {
+        if (
+          !isResult &&
+          statSync(path, { throwIfNoEntry: false })?.isFile() &&
+          (ARTICLE.test(extension) || TABLE.test(extension))
+        ) {
           return [{ path, isArticle: ARTICLE.test(extension) && !this.options.isGold }];
         }
-        this.options.onMessage?.(`${path}: not read, as it is ${isResult ? "a result folder" : "not a kind of file that Doxa reads"}.`, true);
+        this.options.onMessage?.(
+          `${path}: not read, as it is ${isResult ? "a result folder" : "not a kind of file that Doxa reads"}.`,
+          true,
+        );
         return [];
       });
   }
@@ -147,7 +183,8 @@ export class Files implements AsyncIterable<InputRecord> {
       skip: (line, reason) => {
         if (this.options.isGold) throw new InputError(`${file}, line ${line}: ${reason}.`);
         if (this.report.skipped++ < LISTED_SKIPS) this.report.skippedRows.push({ file, line, reason });
-        if (this.report.skipped <= PRINTED_SKIPS) this.options.onMessage?.(`${file}, line ${line}: skipped, as ${reason}.`, true);
+        if (this.report.skipped <= PRINTED_SKIPS)
+          this.options.onMessage?.(`${file}, line ${line}: skipped, as ${reason}.`, true);
       },
     };
   }
@@ -156,10 +193,14 @@ export class Files implements AsyncIterable<InputRecord> {
     const columns = columnsOf(rows.slice(0, SAMPLE_ROWS).map((row) => ownColumns(row.values)));
     const names = [...columns.keys()];
     const named = wanted?.flatMap((column) => (findColumn(names, column) === undefined ? column.split(",") : column));
-    const text = named?.map((column) => requireColumn(names, column.trim(), "--text", file)) ?? [guessTextColumn(columns, file)];
+    const text = named?.map((column) => requireColumn(names, column.trim(), "--text", file)) ?? [
+      guessTextColumn(columns, file),
+    ];
     this.report.textColumns[file] = text;
-    if (!wanted && (text[0] !== "text" || (names.length > 1 && !this.options.isGold))) this.options.onMessage?.(`${file}: reading the text from the column ${listNames(text)}.`, false);
-    const id = this.options.id === undefined ? findColumn(names, "id") : requireColumn(names, this.options.id, "--id", file);
+    if (!wanted && (text[0] !== "text" || (names.length > 1 && !this.options.isGold)))
+      this.options.onMessage?.(`${file}: reading the text from the column ${listNames(text)}.`, false);
+    const id =
+      this.options.id === undefined ? findColumn(names, "id") : requireColumn(names, this.options.id, "--id", file);
     return { text, id, doc: findColumn(names, "doc") };
   }
 }
@@ -175,8 +216,16 @@ function keyAt(values: Values, column: string | undefined): string | number | un
 
 function toRecord(values: Values, layout: Layout, rowId: string): InputRecord | undefined {
   const parts = layout.text.map((column) => cellAt(values, column));
-  if (parts.every((part) => part === undefined) || parts.some((part) => typeof part === "object" && part !== null)) return undefined;
+  if (parts.every((part) => part === undefined) || parts.some((part) => typeof part === "object" && part !== null))
+    return undefined;
   const text = parts.length === 1 ? cellText(parts[0]) : parts.map(cellText).filter(Boolean).join("\n\n");
-  const others = Object.entries(values).filter(([key]) => key !== layout.id && key !== layout.doc && !layout.text.includes(key));
-  return { id: keyAt(values, layout.id) ?? rowId, doc: keyAt(values, layout.doc), text, fields: Object.fromEntries(others) };
+  const others = Object.entries(values).filter(
+    ([key]) => key !== layout.id && key !== layout.doc && !layout.text.includes(key),
+  );
+  return {
+    id: keyAt(values, layout.id) ?? rowId,
+    doc: keyAt(values, layout.doc),
+    text,
+    fields: Object.fromEntries(others),
+  };
 }

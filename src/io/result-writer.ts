@@ -15,7 +15,10 @@ export const RESULT_FOLDER: FolderKind = {
   index: RUN_FILE,
   checksums(run) {
     if (!isPlainObject(run) || run.generator !== "doxa" || !isPlainObject(run.files)) return undefined;
-    if (run.format !== RESULT_FORMAT) throw new InputError(`The result folder has format ${run.format}, and this Doxa writes format ${RESULT_FORMAT}. Upgrade Doxa or choose another --out.`);
+    if (run.format !== RESULT_FORMAT)
+      throw new InputError(
+        `The result folder has format ${run.format}, and this Doxa writes format ${RESULT_FORMAT}. Upgrade Doxa or choose another --out.`,
+      );
     return run.files as Record<string, string>;
   },
 };
@@ -60,8 +63,12 @@ export class ResultWriter {
   table(name: string, columns: string[], rows: object[], notes: (Record<string, string> | undefined)[] = []): void {
     const keys = columns.map((column) => column.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase()));
     const added = [...new Set(notes.flatMap((cells) => Object.keys(cells ?? {})))];
-    const cell = (value: unknown): unknown => (Array.isArray(value) ? value.join(TARGET_SEPARATOR) : typeof value === "boolean" ? (value ? "yes" : "") : value);
-    const lines = rows.map((row, r) => [...keys.map((key) => cell((row as Record<string, unknown>)[key])), ...added.map((column) => notes[r]?.[column])]);
+    const cell = (value: unknown): unknown =>
+      Array.isArray(value) ? value.join(TARGET_SEPARATOR) : typeof value === "boolean" ? (value ? "yes" : "") : value;
+    const lines = rows.map((row, r) => [
+      ...keys.map((key) => cell((row as Record<string, unknown>)[key])),
+      ...added.map((column) => notes[r]?.[column]),
+    ]);
     this.write(name, csvFile([...columns, ...added], lines));
   }
 

@@ -10,7 +10,12 @@ export interface TableRow {
 }
 
 /** A small table that Doxa wrote and a user may have edited. The `required` columns are found in any letter case. */
-export async function readTable(path: string, required: string[], optional: string[] = [], isTrimmed = true): Promise<TableRow[]> {
+export async function readTable(
+  path: string,
+  required: string[],
+  optional: string[] = [],
+  isTrimmed = true,
+): Promise<TableRow[]> {
   const reporter: Reporter = {
     note: () => {},
     skip: (line, reason) => {
@@ -23,9 +28,13 @@ export async function readTable(path: string, required: string[], optional: stri
       const names = Object.keys(values);
       const missing = required.find((column) => findColumn(names, column) === undefined);
       if (missing) throw new InputError(`${path} needs a column "${missing}"; it has ${listNames(names)}.`);
-      const known = (name: string): string => [...required, ...optional].find((column) => findColumn([name], column)) ?? name;
+      const known = (name: string): string =>
+        [...required, ...optional].find((column) => findColumn([name], column)) ?? name;
       const textOf = (name: string): string => unguarded(cellText(values[name]));
-      table.push({ line, cells: Object.fromEntries(names.map((name) => [known(name), isTrimmed ? textOf(name).trim() : textOf(name)])) });
+      table.push({
+        line,
+        cells: Object.fromEntries(names.map((name) => [known(name), isTrimmed ? textOf(name).trim() : textOf(name)])),
+      });
     }
   }
   return table;

@@ -23,7 +23,10 @@ function checkUnpackedSize(bytes: Buffer, name: string): void {
   unzip.register(UnzipInflate);
   for (let at = 0; at < bytes.length; at += STEP) {
     unzip.push(bytes.subarray(at, at + STEP));
-    if (size > LIMITS.workbookUnpacked) throw new InputError(`${name} unpacks to over the limit of ${formatCount(LIMITS.workbookUnpacked)} bytes. Save it as CSV.`);
+    if (size > LIMITS.workbookUnpacked)
+      throw new InputError(
+        `${name} unpacks to over the limit of ${formatCount(LIMITS.workbookUnpacked)} bytes. Save it as CSV.`,
+      );
   }
 }
 
@@ -34,17 +37,25 @@ export async function* readXlsx(bytes: Buffer, name: string, reporter: Reporter)
     checkUnpackedSize(bytes, name);
     sheets = await readWorkbook(bytes, { trim: false });
   } catch (error) {
-    throw error instanceof InputError ? error : new InputError(`${name} is not a readable XLSX workbook. Save it again as XLSX or CSV.`);
+    throw error instanceof InputError
+      ? error
+      : new InputError(`${name} is not a readable XLSX workbook. Save it again as XLSX or CSV.`);
   }
   const tables = sheets.map(({ sheet, data }) => {
-    const rows = data.map((cells, i) => ({ line: i + 1, cells: cells.map(plainValue) })).filter(({ cells }) => !isBlank(cells));
+    const rows = data
+      .map((cells, i) => ({ line: i + 1, cells: cells.map(plainValue) }))
+      .filter(({ cells }) => !isBlank(cells));
     const notes: string[] = [];
-    const header = findHeader(rows.slice(0, 60).map(({ cells }) => cells), { ...reporter, note: (message) => notes.push(message) });
+    const header = findHeader(
+      rows.slice(0, 60).map(({ cells }) => cells),
+      { ...reporter, note: (message) => notes.push(message) },
+    );
     return { sheet, notes, names: header.names, rows: rows.slice(header.rows) };
   });
   const main = tables.toSorted((a, b) => b.rows.length - a.rows.length)[0];
   for (const { sheet, notes, names, rows } of tables.filter((table) => table.rows.length > 0)) {
-    if (names.join() !== main.names.join()) reporter.note(`its sheet "${sheet}" was not read, as its columns differ from those of "${main.sheet}"`);
+    if (names.join() !== main.names.join())
+      reporter.note(`its sheet "${sheet}" was not read, as its columns differ from those of "${main.sheet}"`);
     else {
       for (const message of notes) reporter.note(message);
       yield rows.map(({ line, cells }) => ({ line, values: toValues(names, cells) }));

@@ -22,7 +22,8 @@ export interface EngineOptions {
 }
 
 export function checkChoice(what: string, value: string | undefined, valid: string[]): void {
-  if (value !== undefined && !valid.includes(value)) throw new UsageError(`Unknown ${what} "${value}". Choose from: ${valid.join(", ")}.`);
+  if (value !== undefined && !valid.includes(value))
+    throw new UsageError(`Unknown ${what} "${value}". Choose from: ${valid.join(", ")}.`);
 }
 
 /** The models of every language, for one thread. Nothing is loaded until a text needs it. */
@@ -49,14 +50,19 @@ export class Engine {
 
   /** Undefined for a language that Doxa does not read. */
   pipeline(lang: string): Pipeline | undefined {
-    if (!this.pipelines.has(lang) && LANGUAGE_CODES.includes(lang)) this.pipelines.set(lang, new Pipeline(createLanguage(lang, this.models), this.models));
+    if (!this.pipelines.has(lang) && LANGUAGE_CODES.includes(lang))
+      this.pipelines.set(lang, new Pipeline(createLanguage(lang, this.models), this.models));
     return this.pipelines.get(lang);
   }
 
   private readonly analyser = (lang: string): Analyser | undefined => {
     const pipeline = this.pipeline(lang);
     if (pipeline && !this.analysers.has(lang)) {
-      this.analysers.set(lang, { pipeline, model: this.method === "postech" ? new PostechModel(pipeline, this.options.minWords) : new NeuralModel(pipeline) });
+      this.analysers.set(lang, {
+        pipeline,
+        model:
+          this.method === "postech" ? new PostechModel(pipeline, this.options.minWords) : new NeuralModel(pipeline),
+      });
     }
     return this.analysers.get(lang);
   };

@@ -3,7 +3,17 @@ import { checkLabels } from "../io/labels.ts";
 import { LEADING_DEGREE } from "../lang/index.ts";
 import type { LabelledRecord } from "../text/record.ts";
 import { extractAll, type StreamOptions } from "./extract.ts";
-import { goldTerms, type Mistake, type RecordPair, type Score, type SentenceScore, scoreSentences, scoreSpans, scoreTerms, type TermScore } from "./scoring.ts";
+import {
+  goldTerms,
+  type Mistake,
+  type RecordPair,
+  type Score,
+  type SentenceScore,
+  scoreSentences,
+  scoreSpans,
+  scoreTerms,
+  type TermScore,
+} from "./scoring.ts";
 
 export interface EvaluateOptions extends StreamOptions {
   /** Records to score, matched to the gold ones by id. By default Doxa extracts them from the gold texts. */
@@ -39,22 +49,36 @@ function byId(gold: LabelledRecord[], predicted: LabelledRecord[]): RecordPair[]
     same.push(record);
   }
   const pairs = gold.map((record): RecordPair => [record, waiting.get(String(record.id))?.pop()]);
-  if (!pairs.some(([, match]) => match)) throw new InputError("No predicted record has the id of a gold record. Check that the files belong together.");
+  if (!pairs.some(([, match]) => match))
+    throw new InputError("No predicted record has the id of a gold record. Check that the files belong together.");
   const changed = pairs.find(([record, match]) => match && match.text !== record.text);
-  if (changed) throw new InputError(`The predicted record "${changed[0].id}" has another text than the gold one, so their offsets cannot be compared.`);
+  if (changed)
+    throw new InputError(
+      `The predicted record "${changed[0].id}" has another text than the gold one, so their offsets cannot be compared.`,
+    );
   // What is predicted for a record that the gold data lacks is wrong.
-  return [...pairs, ...[...waiting.values()].flat().map((record): RecordPair => [{ id: record.id, text: record.text }, record])];
+  return [
+    ...pairs,
+    ...[...waiting.values()].flat().map((record): RecordPair => [{ id: record.id, text: record.text }, record]),
+  ];
 }
 
 /** Scores spans and sentence labels against gold records. */
 export async function evaluate(gold: LabelledRecord[], options: EvaluateOptions = {}): Promise<Evaluation> {
   for (const [i, record] of gold.entries()) checkLabels(record, `Gold record ${i + 1}`);
-  const isLabelled = ({ opinions, statements, opinionated }: LabelledRecord): boolean => opinionated ?? Boolean(opinions?.length || statements?.length);
-  if (!gold.some((record) => isLabelled(record) || record.opinionated === false)) throw new InputError("The gold data has no labels: no opinions, statements or opinionated.");
+  const isLabelled = ({ opinions, statements, opinionated }: LabelledRecord): boolean =>
+    opinionated ?? Boolean(opinions?.length || statements?.length);
+  if (!gold.some((record) => isLabelled(record) || record.opinionated === false))
+    throw new InputError("The gold data has no labels: no opinions, statements or opinionated.");
   const pairs: RecordPair[] = options.predicted ? byId(gold, options.predicted) : [];
-  if (!options.predicted) for await (const record of extractAll(gold, options)) pairs.push([gold[pairs.length], record]);
+  if (!options.predicted)
+    for await (const record of extractAll(gold, options)) pairs.push([gold[pairs.length], record]);
   const errors: Mistake[] | undefined = options.errors ? [] : undefined;
-  const { holder, source } = scoreSpans(pairs.filter(([record]) => isLabelled(record)), true, LEADING_DEGREE);
+  const { holder, source } = scoreSpans(
+    pairs.filter(([record]) => isLabelled(record)),
+    true,
+    LEADING_DEGREE,
+  );
   return {
     rule: SPAN_RULE,
     records: gold.length,

@@ -23,7 +23,11 @@ export function extract(text: Text, options: ExtractOptions = {}): AnalysedRecor
   return engineFor(options).extract([toRecord(text, 1)], options)[0];
 }
 
-export async function* extractBatches<Name extends "extract" | "extractLines">(name: Name, input: Input, options: StreamOptions): AsyncGenerator<TaskResult<Name>> {
+export async function* extractBatches<Name extends "extract" | "extractLines">(
+  name: Name,
+  input: Input,
+  options: StreamOptions,
+): AsyncGenerator<TaskResult<Name>> {
   const { model, lang, method, minWords, sentences } = options;
   const threads = new Threads(threadCount(options.threads));
   engineFor(options);
@@ -33,7 +37,9 @@ export async function* extractBatches<Name extends "extract" | "extractLines">(n
       const task = { records, options: { model, lang, method, minWords, sentences } };
       const weight = records.reduce((sum, record) => sum + weightOf(record), 0);
       seen += weight;
-      return threads.count > 1 && seen > THREADS_PAY_AFTER && weight > 2000 ? threads.run(name, task) : runTask(name, task);
+      return threads.count > 1 && seen > THREADS_PAY_AFTER && weight > 2000
+        ? threads.run(name, task)
+        : runTask(name, task);
     });
   } finally {
     await threads.close();

@@ -10,8 +10,14 @@ export type Text = string | (Omit<InputRecord, "id"> & Partial<Pick<InputRecord,
 export type Input = Text | Iterable<Text> | AsyncIterable<Text>;
 
 export function toRecord(item: Text, position: number): InputRecord {
-  const { id = String(position), doc, text, fields } = typeof item === "string" ? ({ text: item } as InputRecord) : (item ?? {});
-  if (typeof text !== "string") throw new InputError(`Record ${position} is neither a string nor an object with a "text" string.`);
+  const {
+    id = String(position),
+    doc,
+    text,
+    fields,
+  } = typeof item === "string" ? ({ text: item } as InputRecord) : (item ?? {});
+  if (typeof text !== "string")
+    throw new InputError(`Record ${position} is neither a string nor an object with a "text" string.`);
   checkTextLength(text, `Record ${position}`);
   return { id, doc: doc ?? undefined, text, fields: fields ?? {} };
 }
@@ -19,7 +25,8 @@ export function toRecord(item: Text, position: number): InputRecord {
 async function* arrivalsOf(input: Input): AsyncGenerator<InputRecord[]> {
   let position = 0;
   if (input instanceof Files) for await (const batch of input.batches()) yield batch.map(({ record }) => record);
-  else if (typeof input === "object" && input && Symbol.asyncIterator in input) for await (const item of input) yield [toRecord(item, ++position)];
+  else if (typeof input === "object" && input && Symbol.asyncIterator in input)
+    for await (const item of input) yield [toRecord(item, ++position)];
   else if (typeof input === "object" && input && Symbol.iterator in input) {
     let batch: InputRecord[] = [];
     for (const item of input) {
@@ -60,7 +67,9 @@ export async function* batchesOf(input: Input, size: number, isEager: boolean): 
       weight += weightOf(record);
       documentWeight += weightOf(record);
       if (documentWeight > LIMITS.document) {
-        throw new InputError(`The records with the doc "${record.doc}" are over the limit of ${formatCount(LIMITS.document)} characters for one document. Give each article a doc of its own.`);
+        throw new InputError(
+          `The records with the doc "${record.doc}" are over the limit of ${formatCount(LIMITS.document)} characters for one document. Give each article a doc of its own.`,
+        );
       }
     }
     const complete = batch.at(-1)?.doc === undefined ? batch.length : documentStart;

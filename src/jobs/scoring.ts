@@ -41,7 +41,10 @@ export function percent(part: number, whole: number): number {
 }
 
 function scoreOf(gold: number, predicted: number, found: number, right: number = found): Score {
-  const f1 = found === right ? percent(2 * found, gold + predicted) : percent(2 * found * right, right * gold + found * predicted);
+  const f1 =
+    found === right
+      ? percent(2 * found, gold + predicted)
+      : percent(2 * found * right, right * gold + found * predicted);
   return { gold, predicted, p: percent(right, predicted), r: percent(found, gold), f1 };
 }
 
@@ -52,7 +55,8 @@ function itemsOf(record: LabelledRecord | undefined, fields: Field[], leadingDeg
   for (const label of labels.filter((one) => fields.every((field) => one[field]))) {
     const item = fields.map((field): Span | string => {
       const value = label[field] as Span;
-      const skip = field === "expression" ? leadingDegree.exec(wordsAt(record?.text ?? "", value) ?? "")?.[0].length : 0;
+      const skip =
+        field === "expression" ? leadingDegree.exec(wordsAt(record?.text ?? "", value) ?? "")?.[0].length : 0;
       return skip ? [value[0] + skip, value[1]] : value;
     });
     items.set(item.join(), item);
@@ -61,13 +65,20 @@ function itemsOf(record: LabelledRecord | undefined, fields: Field[], leadingDeg
 }
 
 function agree(a: Item, b: Item, exactly: boolean): boolean {
-  return a.every((value, i) => (exactly || typeof value === "string" ? String(value) === String(b[i]) : overlaps(value, b[i] as Span)));
+  return a.every((value, i) =>
+    exactly || typeof value === "string" ? String(value) === String(b[i]) : overlaps(value, b[i] as Span),
+  );
 }
 
 export type RecordPair = [gold: LabelledRecord, predicted: LabelledRecord | undefined];
 
 /** Micro-averaged scores of each measure that the gold data has. An item counts once for each record. */
-export function scoreSpans(pairs: RecordPair[], exactly: boolean, leadingDegree: RegExp, mistakes?: Mistake[]): Record<string, Score> {
+export function scoreSpans(
+  pairs: RecordPair[],
+  exactly: boolean,
+  leadingDegree: RegExp,
+  mistakes?: Mistake[],
+): Record<string, Score> {
   const scores: Record<string, Score> = {};
   for (const [measure, fields] of Object.entries(MEASURES)) {
     const counts: [number, number, number, number] = [0, 0, 0, 0];
@@ -103,7 +114,11 @@ export function scoreSentences(pairs: RecordPair[]): SentenceScore | undefined {
   const [yes, no] = [true, false].map((label) => {
     const isGold = ([gold]: RecordPair): boolean => gold.opinionated === label;
     const isPredicted = ([, predicted]: RecordPair): boolean => Boolean(predicted?.opinionated) === label;
-    return scoreOf(judged.filter(isGold).length, judged.filter(isPredicted).length, judged.filter(isGold).filter(isPredicted).length);
+    return scoreOf(
+      judged.filter(isGold).length,
+      judged.filter(isPredicted).length,
+      judged.filter(isGold).filter(isPredicted).length,
+    );
   });
   return { ...yes, macroF1: percent(yes.f1 + no.f1, 200) };
 }
@@ -116,12 +131,20 @@ export interface TermScore extends Score {
 
 /** Lower case and singular, with hyphens as spaces. */
 export function plainTerm(text: string): string {
-  return text.toLowerCase().trim().replace(/[\s-]+/g, " ").replace(/ies$/, "y").replace(/(?<=[a-z]{2}[^s])s$/, "");
+  return text
+    .toLowerCase()
+    .trim()
+    .replace(/[\s-]+/g, " ")
+    .replace(/ies$/, "y")
+    .replace(/(?<=[a-z]{2}[^s])s$/, "");
 }
 
 export function goldTerms(records: LabelledRecord[]): Set<string> {
-  const termOf = (text: string, opinion: OpinionLabel): string[] => [opinion.targetText || wordsAt(text, opinion.target) || []].flat();
-  return new Set(records.flatMap(({ text, opinions = [] }) => opinions.flatMap((opinion) => termOf(text, opinion))).map(plainTerm));
+  const termOf = (text: string, opinion: OpinionLabel): string[] =>
+    [opinion.targetText || wordsAt(text, opinion.target) || []].flat();
+  return new Set(
+    records.flatMap(({ text, opinions = [] }) => opinions.flatMap((opinion) => termOf(text, opinion))).map(plainTerm),
+  );
 }
 
 export function scoreTerms(gold: Set<string>, targets: string[]): TermScore {

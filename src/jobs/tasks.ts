@@ -1,5 +1,6 @@
 import { UNKNOWN_LANGUAGE } from "../lang/index.ts";
-import type { AnalysedRecord, InputRecord } from "../text/record.ts";
+import { Utf8List } from "../text/arrays.ts";
+import { type AnalysedRecord, documentsOf, type InputRecord } from "../text/record.ts";
 import { type EngineOptions, engineFor } from "./engine.ts";
 import type { PassName } from "./mine/passes.ts";
 import { Workspace } from "./workspace.ts";
@@ -20,7 +21,7 @@ export interface PassTask {
 export interface ExtractedLines {
   /** A record a line, as UTF-8. */
   lines: Uint8Array;
-  records: number;
+  /** Records in a language that Doxa does not read. */
   unread: number;
 }
 
@@ -32,9 +33,16 @@ export const TASKS = {
 
   /** Serialised where the work was done, as bytes cross between threads far more cheaply than objects. */
   extractLines(task: ExtractTask): ExtractedLines {
-    const records = TASKS.extract(task);
-    const lines = new TextEncoder().encode(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
-    return { lines, records: records.length, unread: records.filter(({ lang }) => lang === UNKNOWN_LANGUAGE).length };
+    const engine = engineFor(task.options);
+    const lines = new Utf8List();
+    let unread = 0;
+    for (const records of documentsOf(task.records)) {
+      for (const record of engine.extract(records, task.options)) {
+        lines.push(`${JSON.stringify(record)}\n`);
+        unread += Number(record.lang === UNKNOWN_LANGUAGE);
+      }
+    }
+    return { lines: new Uint8Array(lines.take()), unread };
   },
 
   async pass({ workspace, pass, parameters, shards }: PassTask): Promise<unknown> {

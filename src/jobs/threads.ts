@@ -8,14 +8,17 @@ import type { TaskInput, TaskName, TaskResult } from "./tasks.ts";
 import type { Outcome } from "./worker.ts";
 
 export function threadCount(threads: number = Math.min(LIMITS.threads, availableParallelism())): number {
-  if (!Number.isInteger(threads) || threads < 1 || threads > LIMITS.threads) throw new UsageError(`--threads takes a whole number from 1 to ${LIMITS.threads}.`);
+  if (!Number.isInteger(threads) || threads < 1 || threads > LIMITS.threads)
+    throw new UsageError(`--threads takes a whole number from 1 to ${LIMITS.threads}.`);
   return threads;
 }
 
 export function resultOf(outcome: Outcome): unknown {
   if ("result" in outcome) return outcome.result;
   const { name, message, code } = outcome.failure;
-  throw Object.assign(new (name === "InputError" ? InputError : name === "UsageError" ? UsageError : Error)(message), { code });
+  throw Object.assign(new (name === "InputError" ? InputError : name === "UsageError" ? UsageError : Error)(message), {
+    code,
+  });
 }
 
 /** Worker threads, started when first needed. */
@@ -28,7 +31,13 @@ export class Threads {
     this.pool ??= import("tinypool").then(({ default: Pool }) => {
       const filename = pathToFileURL(packagePath("dist/worker.js")).href;
       // Idle threads are kept, with their models warm. The host's flags, such as --input-type, are not theirs.
-      return new Pool({ filename, minThreads: this.count, maxThreads: this.count, execArgv: [] });
+      return new Pool({
+        filename,
+        minThreads: this.count,
+        maxThreads: this.count,
+        execArgv: [],
+        resourceLimits: { maxYoungGenerationSizeMb: 96 },
+      });
     });
     const outcome: Outcome = await (await this.pool).run({ name, input }).catch((error: Error) => {
       throw new Error(`A worker thread stopped (${error.message}). If memory ran out, try fewer --threads.`);
@@ -42,7 +51,11 @@ export class Threads {
 }
 
 /** Maps with up to `limit` calls under way. Results come in order, each as soon as it is ready, even if the input stalls. */
-export async function* mapInOrder<T, R>(items: AsyncIterable<T>, limit: number, map: (item: T) => Promise<R>): AsyncGenerator<R> {
+export async function* mapInOrder<T, R>(
+  items: AsyncIterable<T>,
+  limit: number,
+  map: (item: T) => Promise<R>,
+): AsyncGenerator<R> {
   const iterator = items[Symbol.asyncIterator]();
   const running: Promise<R>[] = [];
   // A failure to read is raised in its turn, after the results of all that came before it.
@@ -55,8 +68,12 @@ export async function* mapInOrder<T, R>(items: AsyncIterable<T>, limit: number, 
   let next: Promise<IteratorResult<T>> | undefined = readNext();
   try {
     while (next || running.length > 0) {
-      const oldest = running[0]?.then(() => undefined, () => undefined);
-      const arrival: IteratorResult<T> | undefined = next && running.length < limit ? await Promise.race(oldest ? [oldest, next] : [next]) : undefined;
+      const oldest = running[0]?.then(
+        () => undefined,
+        () => undefined,
+      );
+      const arrival: IteratorResult<T> | undefined =
+        next && running.length < limit ? await Promise.race(oldest ? [oldest, next] : [next]) : undefined;
       if (!arrival) yield await (running.shift() as Promise<R>);
       else if (arrival.done) next = undefined;
       else {

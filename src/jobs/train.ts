@@ -22,11 +22,17 @@ export interface TrainOptions extends EngineOptions {
 const MODEL_FOLDER: FolderKind = {
   noun: "model folder",
   index: MANIFEST,
-  checksums: (manifest) => (isPlainObject(manifest) && manifest.format === MODEL_FORMAT && isPlainObject(manifest.files) ? (manifest.files as Record<string, string>) : undefined),
+  checksums: (manifest) =>
+    isPlainObject(manifest) && manifest.format === MODEL_FORMAT && isPlainObject(manifest.files)
+      ? (manifest.files as Record<string, string>)
+      : undefined,
 };
 
 export function hasLabels({ opinions, statements, opinionated }: LabelledRecord): boolean {
-  return typeof opinionated === "boolean" || Boolean(opinions?.some((o) => o.target || o.expression) || statements?.some((s) => s.cue));
+  return (
+    typeof opinionated === "boolean" ||
+    Boolean(opinions?.some((o) => o.target || o.expression) || statements?.some((s) => s.cue))
+  );
 }
 
 /**
@@ -37,7 +43,8 @@ export async function train(data: LabelledRecord[] | LabelledRecord[][], options
   const files = (Array.isArray(data[0]) ? data : [data]) as LabelledRecord[][];
   for (const [f, file] of files.entries()) {
     for (const [i, record] of file.entries()) checkLabels(record, `Set ${f + 1}, record ${i + 1}`);
-    if (!file.some(hasLabels)) throw new InputError(`Set ${f + 1} has no labels to learn from: no opinions, statements or opinionated.`);
+    if (!file.some(hasLabels))
+      throw new InputError(`Set ${f + 1} has no labels to learn from: no opinions, statements or opinionated.`);
   }
   const engine = new Engine(options);
   const say = (message: string): void => options.onMessage?.(message, false);
@@ -49,19 +56,38 @@ export async function train(data: LabelledRecord[] | LabelledRecord[][], options
     const langs = files.map((file) => file.map(({ text }) => engine.languageOf(text)));
     for (const lang of new Set(langs.flat())) {
       const pipeline = engine.pipeline(lang);
-      const own = files.map((file, f) => file.filter((_, i) => langs[f][i] === lang)).filter((file) => file.some(hasLabels));
-      if (!pipeline) options.onMessage?.(`${formatCount(langs.flat().filter((one) => one === lang).length)} records are neither English nor Chinese, and were left out.`, true);
+      const own = files
+        .map((file, f) => file.filter((_, i) => langs[f][i] === lang))
+        .filter((file) => file.some(hasLabels));
+      if (!pipeline)
+        options.onMessage?.(
+          `${formatCount(langs.flat().filter((one) => one === lang).length)} records are neither English nor Chinese, and were left out.`,
+          true,
+        );
       if (!pipeline || own.length === 0) continue;
       say(`Training on ${formatCount(own.flat().length)} records (${lang}).`);
-      const parts = engine.method === "postech" ? { "postech.bin": trainPostech(pipeline, own, options.without) } : trainNetworks(pipeline, own, options.fromScratch ?? false, say);
+      const parts =
+        engine.method === "postech"
+          ? { "postech.bin": trainPostech(pipeline, own, options.without) }
+          : trainNetworks(pipeline, own, options.fromScratch ?? false, say);
       for (const [name, bytes] of Object.entries(parts)) trained[`${lang}/${name}`] = bytes;
     }
-    if (Object.keys(trained).length === 0) throw new InputError("The labels teach nothing that Doxa can learn. See docs/training.md for what is needed.");
+    if (Object.keys(trained).length === 0)
+      throw new InputError("The labels teach nothing that Doxa can learn. See docs/training.md for what is needed.");
     // Trained weights only make sense with the vectors and tagger that they saw, so the folder gets its own copies.
     const { models } = engine;
     const languages = new Set(Object.keys(trained).map((name) => name.split("/")[0]));
-    const kept = models.names.filter((name) => !name.includes("/") || languages.has(name.split("/")[0]) || (options.model !== undefined && models.ownNames.includes(name)));
-    ModelFolder.write(folder.draft, { ...Object.fromEntries(kept.map((name) => [name, models.bytes(name)])), ...trained }, engine.method);
+    const kept = models.names.filter(
+      (name) =>
+        !name.includes("/") ||
+        languages.has(name.split("/")[0]) ||
+        (options.model !== undefined && models.ownNames.includes(name)),
+    );
+    ModelFolder.write(
+      folder.draft,
+      { ...Object.fromEntries(kept.map((name) => [name, models.bytes(name)])), ...trained },
+      engine.method,
+    );
     folder.publish();
     return Object.keys(trained);
   } finally {

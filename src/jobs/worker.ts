@@ -5,7 +5,13 @@ import { Workspace } from "./workspace.ts";
 /** An error loses its class between threads, so it travels as data. */
 export type Outcome = { result: unknown } | { failure: { name: string; message: string; code?: string } };
 
-export default async function work<Name extends TaskName>({ name, input }: { name: Name; input: TaskInput<Name> }): Promise<Outcome> {
+export default async function work<Name extends TaskName>({
+  name,
+  input,
+}: {
+  name: Name;
+  input: TaskInput<Name>;
+}): Promise<Outcome> {
   try {
     return { result: await runTask(name, input) };
   } catch (error) {

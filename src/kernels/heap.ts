@@ -3,8 +3,28 @@ import { packagePath } from "../paths.ts";
 
 /** The SIMD loops of `assembly/`, where each is described. Arrays are passed as byte addresses. */
 export interface Kernels {
-  multiplyAdd(a: number, aRow: number, aColumn: number, b: number, c: number, cRow: number, m: number, k: number, n: number): void;
-  multiplyIntegers(a: number, aRow: number, b: number, scale: number, bias: number, c: number, m: number, k: number, n: number): void;
+  multiplyAdd(
+    a: number,
+    aRow: number,
+    aColumn: number,
+    b: number,
+    c: number,
+    cRow: number,
+    m: number,
+    k: number,
+    n: number,
+  ): void;
+  multiplyIntegers(
+    a: number,
+    aRow: number,
+    b: number,
+    scale: number,
+    bias: number,
+    c: number,
+    m: number,
+    k: number,
+    n: number,
+  ): void;
   sumRows(out: number, list: number, wide: number, narrow: number): number;
   zero(y: number, n: number): void;
   copy(y: number, x: number, n: number): void;

@@ -8,8 +8,8 @@ const SAMPLE = 400;
 const FOREIGN_WORDS = new RegExp(
   `(?<![^\\s'’"(])(?:${(
     "muy que pero una es está bueno buena bien para por habitación und nicht sehr ist das ein eine der ich mit aber auch " +
-    "très est pas une nous avec pour mais dans qui c'est était não muito foi uma com bom molto che non è sono della il " +
-    "het een niet zijn och inte är og ikke nie jest się bardzo çok bir yang dan tidak sangat không và rất"
+      "très est pas une nous avec pour mais dans qui c'est était não muito foi uma com bom molto che non è sono della il " +
+      "het een niet zijn och inte är og ikke nie jest się bardzo çok bir yang dan tidak sangat không và rất"
   ).replaceAll(" ", "|")})(?![^\\s,.!?])`,
   "gi",
 );
@@ -30,5 +30,7 @@ export function detectLanguage(text: string): string {
   }
   const sample = text.slice(0, SAMPLE);
   const english = count(sample.slice(0, 100), FUNCTION_WORDS);
-  return english < 3 && count(sample, FOREIGN_WORDS) > count(sample, FUNCTION_WORDS) + (english > 0 ? 1 : 0) ? UNKNOWN_LANGUAGE : "en";
+  return english < 3 && count(sample, FOREIGN_WORDS) > count(sample, FUNCTION_WORDS) + (english > 0 ? 1 : 0)
+    ? UNKNOWN_LANGUAGE
+    : "en";
 }

@@ -12,5 +12,5 @@ export function createLanguage(code: string, models: ModelFolder): Language {
   return FACTORIES[code](models);
 }
 
-export { LEADING_DEGREE } from "./zh/words.ts";
 export { detectLanguage, UNKNOWN_LANGUAGE } from "./detect.ts";
+export { LEADING_DEGREE } from "./zh/words.ts";

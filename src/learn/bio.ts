@@ -1,7 +1,9 @@
 import type { Lattice } from "./lattice.ts";
 
 /** Spans as label sequences: outside, beginning, inside. */
-export const [OUTSIDE, BEGIN, INSIDE] = [0, 1, 2];
+export const OUTSIDE = 0;
+export const BEGIN = 1;
+export const INSIDE = 2;
 export const BIO_LABELS = 3;
 
 /** Positions `[from, to)`. */

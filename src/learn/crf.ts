@@ -52,7 +52,8 @@ export class Crf {
       for (let t = 0; t < T; t++) {
         for (let y = 0; y < L; y++) {
           const error = errors[t * L + y];
-          for (let i = starts[t], end = starts[t + 1]; i < end; i++) gradient[firstFeature + features[i] * L + y] += error;
+          for (let i = starts[t], end = starts[t + 1]; i < end; i++)
+            gradient[firstFeature + features[i] * L + y] += error;
         }
       }
     }

@@ -19,7 +19,9 @@ export class Lattice {
     readonly labels: number,
     maxLength: number,
   ) {
-    [this.scores, this.potentials, this.alpha, this.beta] = [0, 0, 0, 0].map(() => new Float64Array(labels * maxLength));
+    [this.scores, this.potentials, this.alpha, this.beta] = [0, 0, 0, 0].map(
+      () => new Float64Array(labels * maxLength),
+    );
     this.transitions = new Float64Array((labels + 1) * labels);
     this.moves = this.transitions.map(Math.exp);
   }

@@ -38,7 +38,11 @@ function twoLoop(direction: Float64Array, history: Correction[]): void {
     addScaled(direction, history[k].y, -alphas[k]);
   }
   const last = history.at(-1);
-  addScaled(direction, direction, (last ? last.ys / dot(last.y, last.y) : 1 / Math.sqrt(dot(direction, direction))) - 1);
+  addScaled(
+    direction,
+    direction,
+    (last ? last.ys / dot(last.y, last.y) : 1 / Math.sqrt(dot(direction, direction))) - 1,
+  );
   for (const [k, { s, y, ys }] of history.entries()) addScaled(direction, s, alphas[k] - dot(y, direction) / ys);
 }
 

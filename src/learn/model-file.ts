@@ -40,7 +40,8 @@ export function unpackModel<Settings, Arrays>(bytes: Buffer, name = "A model fil
 /** Rounds to int8, with `limit` as 127. Multiply by `limit / 127` to get the values back. */
 export function toBytes(values: Float32Array, limit: number): Int8Array {
   const bytes = new Int8Array(values.length);
-  for (let i = 0; i < values.length; i++) bytes[i] = Math.max(-127, Math.min(127, Math.round((127 * values[i]) / limit)));
+  for (let i = 0; i < values.length; i++)
+    bytes[i] = Math.max(-127, Math.min(127, Math.round((127 * values[i]) / limit)));
   return bytes;
 }
 

@@ -20,7 +20,8 @@ function checksum(bytes: Uint8Array): string {
 
 function readManifest(folder: string): Manifest {
   const path = join(folder, MANIFEST);
-  if (!existsSync(path)) throw new InputError(`${folder} is not a model folder: it has no ${MANIFEST}. Make one with "doxa train".`);
+  if (!existsSync(path))
+    throw new InputError(`${folder} is not a model folder: it has no ${MANIFEST}. Make one with "doxa train".`);
   let manifest: Manifest;
   try {
     manifest = JSON.parse(readFileSync(path, "utf8"));
@@ -28,7 +29,9 @@ function readManifest(folder: string): Manifest {
     throw new InputError(`${path} is damaged: it is not JSON. Restore the model or train it again.`);
   }
   if (manifest?.format !== MODEL_FORMAT) {
-    throw new InputError(`${path} has model format ${manifest?.format}, and this Doxa reads format ${MODEL_FORMAT}. Upgrade Doxa or train the model again.`);
+    throw new InputError(
+      `${path} has model format ${manifest?.format}, and this Doxa reads format ${MODEL_FORMAT}. Upgrade Doxa or train the model again.`,
+    );
   }
   const isInside = (name: string): boolean => /^(?:[\w-]+\/)?[\w-]+\.\w+$/.test(name);
   if (typeof manifest.files !== "object" || !manifest.files || !Object.keys(manifest.files).every(isInside)) {
@@ -50,7 +53,9 @@ export class ModelFolder {
 
   /** Adds or replaces files, creating the folder and its manifest if need be. */
   static write(path: string, files: Record<string, Uint8Array | string>, method?: string): void {
-    const manifest = existsSync(join(path, MANIFEST)) ? readManifest(path) : { format: MODEL_FORMAT, method, files: {} };
+    const manifest = existsSync(join(path, MANIFEST))
+      ? readManifest(path)
+      : { format: MODEL_FORMAT, method, files: {} };
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(join(path, name)), { recursive: true });
       writeFileSync(join(path, name), content);
@@ -82,10 +87,13 @@ export class ModelFolder {
     const expected = this.manifest.files[name];
     if (!expected && this.fallback) return this.fallback.bytes(name);
     const path = join(this.path, name);
-    if (!expected || !existsSync(path)) throw new InputError(`The model file ${path} is missing. Restore the model or train it again.`);
+    if (!expected || !existsSync(path))
+      throw new InputError(`The model file ${path} is missing. Restore the model or train it again.`);
     const bytes = readFileSync(path);
     if (checksum(bytes) !== expected) {
-      throw new InputError(`The model file ${path} is damaged: its checksum is wrong. Restore the model or train it again.`);
+      throw new InputError(
+        `The model file ${path} is damaged: its checksum is wrong. Restore the model or train it again.`,
+      );
     }
     return bytes;
   }

@@ -1,5 +1,13 @@
 import type { Pipeline } from "../syntax/pipeline.ts";
-import { type AnalysedRecord, contains, type InputRecord, type Opinion, POLARITIES, type Span, wordsAt } from "../text/record.ts";
+import {
+  type AnalysedRecord,
+  contains,
+  type InputRecord,
+  type Opinion,
+  POLARITIES,
+  type Span,
+  wordsAt,
+} from "../text/record.ts";
 import type { DocumentSentence, Holder } from "./document.ts";
 import type { Frame } from "./frame-finder.ts";
 import { extendQuotations, quoteMarks } from "./quotations.ts";
@@ -25,7 +33,11 @@ export function emptyResult({ id, doc, text, fields }: InputRecord, lang: string
   return { id, doc, lang, fields, text, opinionated: false, opinions: [], statements: [] };
 }
 
-export function toOpinion(text: string, { anchor, subject, label, confidence }: Pick<Frame, "anchor" | "subject" | "label" | "confidence">, sentence: Span): Opinion {
+export function toOpinion(
+  text: string,
+  { anchor, subject, label, confidence }: Pick<Frame, "anchor" | "subject" | "label" | "confidence">,
+  sentence: Span,
+): Opinion {
   return {
     target: subject,
     targetText: wordsAt(text, subject),
@@ -44,16 +56,34 @@ function holderAt(span: Span | null, record: AnalysedRecord, { tokens, language 
   if (!span) return null;
   const [from, to] = tokens.covering(span);
   const end = tokens.end[language.names.holderEnd(tokens, from, to) - 1];
-  return { record, span, head: [span[0], Math.min(span[1], end)], mention: language.names.mention(tokens, from, to), speaker: null };
+  return {
+    record,
+    span,
+    head: [span[0], Math.min(span[1], end)],
+    mention: language.names.mention(tokens, from, to),
+    speaker: null,
+  };
 }
 
-function analyseRecord(record: AnalysedRecord, { pipeline, model }: Analyser, options: ExtractOptions, sentences: DocumentSentence[]): void {
+function analyseRecord(
+  record: AnalysedRecord,
+  { pipeline, model }: Analyser,
+  options: ExtractOptions,
+  sentences: DocumentSentence[],
+): void {
   const tokens = pipeline.read(record.text);
   if (options.sentences) record.sentences = [];
   for (let index = 0; index < tokens.sentenceCount; index++) {
     const found = model.analyse(index, options.doubt?.share);
     const span = tokens.sentenceSpan(index);
-    const sentence: DocumentSentence = { record, index, span, marks: quoteMarks(tokens, tokens.bounds[index], tokens.bounds[index + 1]), opinions: [], statements: [] };
+    const sentence: DocumentSentence = {
+      record,
+      index,
+      span,
+      marks: quoteMarks(tokens, tokens.bounds[index], tokens.bounds[index + 1]),
+      opinions: [],
+      statements: [],
+    };
     for (const frame of found.opinions) {
       const opinion = toOpinion(record.text, frame, span);
       if (frame.isDoubtful) options.doubt?.doubtful.add(opinion);
@@ -78,11 +108,18 @@ function isSomeoneElse(holder: Holder | null): holder is Holder {
 function inheritHolders({ opinions, statements }: DocumentSentence): void {
   for (const held of opinions) {
     const place = (held.opinion.expression ?? held.opinion.target) as Span;
-    const around = statements.filter(({ statement, holder }) => isSomeoneElse(holder) && statement.content && contains(statement.content, place));
-    const innermost = around.sort((a, b) => (b.statement.content as Span)[0] - (a.statement.content as Span)[0])[0]?.holder;
+    const around = statements.filter(
+      ({ statement, holder }) => isSomeoneElse(holder) && statement.content && contains(statement.content, place),
+    );
+    const innermost = around.sort((a, b) => (b.statement.content as Span)[0] - (a.statement.content as Span)[0])[0]
+      ?.holder;
     const own = held.holder;
     // Where both networks mark the same words, the statement's span is used, so that one holder has one form.
-    const same = own && statements.find(({ holder }) => holder?.record === own.record && holder.span[0] < own.span[1] && own.span[0] < holder.span[1])?.holder;
+    const same =
+      own &&
+      statements.find(
+        ({ holder }) => holder?.record === own.record && holder.span[0] < own.span[1] && own.span[0] < holder.span[1],
+      )?.holder;
     held.holder = isSomeoneElse(own) ? (same ?? own) : (innermost ?? null);
   }
 }
@@ -97,15 +134,28 @@ function namesIn({ record, index }: DocumentSentence, pipeline: Pipeline): Place
 function settleHolders(sentences: DocumentSentence[], pipeline: Pipeline): void {
   if (sentences.some(({ statements }) => statements.length > 0)) extendQuotations(sentences);
   for (const sentence of sentences) inheritHolders(sentence);
-  const mayBeNamed = ({ holder }: { holder: Holder | null }): boolean => isSomeoneElse(holder) && (holder.mention.kind !== "role" || holder.mention.definite);
+  const mayBeNamed = ({ holder }: { holder: Holder | null }): boolean =>
+    isSomeoneElse(holder) && (holder.mention.kind !== "role" || holder.mention.definite);
   if (sentences.some(({ opinions, statements }) => opinions.some(mayBeNamed) || statements.some(mayBeNamed))) {
-    resolveSpeakers(pipeline.language.names, sentences, sentences.map((sentence) => namesIn(sentence, pipeline)));
+    resolveSpeakers(
+      pipeline.language.names,
+      sentences,
+      sentences.map((sentence) => namesIn(sentence, pipeline)),
+    );
   }
   for (const { record, opinions, statements } of sentences) {
     const fields = (holder: Holder, span: Span): Pick<Opinion, "holder" | "holderText" | "speaker"> =>
       holder.record === record
         ? { holder: span, holderText: wordsAt(record.text, span), speaker: holder.speaker }
-        : { holder: null, holderText: null, speaker: holder.speaker ?? wordsAt(holder.record.text, holder.head) };
+        : {
+            holder: null,
+            holderText: null,
+            speaker:
+              holder.speaker ??
+              (holder.mention.kind === "pronoun" || holder.mention.kind === "writer"
+                ? null
+                : wordsAt(holder.record.text, holder.head)),
+          };
     for (const { opinion, holder } of opinions) if (holder) Object.assign(opinion, fields(holder, holder.head));
     for (const { statement, holder } of statements) {
       if (holder) Object.assign(statement, fields(holder, holder.span));
@@ -115,17 +165,20 @@ function settleHolders(sentences: DocumentSentence[], pipeline: Pipeline): void 
 }
 
 /** Analyses one document. `analyserFor` gives undefined for a language that Doxa does not read. */
-export function extractDocument(records: AnalysedRecord[], analyserFor: (lang: string) => Analyser | undefined, options: ExtractOptions = {}): AnalysedRecord[] {
-  for (const lang of new Set(records.map((record) => record.lang))) {
-    const analyser = analyserFor(lang);
+export function extractDocument(
+  records: AnalysedRecord[],
+  analyserFor: (lang: string) => Analyser | undefined,
+  options: ExtractOptions = {},
+): AnalysedRecord[] {
+  const byLanguage = new Map<Analyser, DocumentSentence[]>();
+  for (const [ordinal, record] of records.entries()) {
+    const analyser = analyserFor(record.lang);
     if (!analyser) continue;
-    const sentences: DocumentSentence[] = [];
-    for (const [ordinal, record] of records.entries()) {
-      if (record.lang !== lang) continue;
-      analyseRecord(record, analyser, options, sentences);
-      options.onRecord?.(ordinal, record, analyser.pipeline);
-    }
-    settleHolders(sentences, analyser.pipeline);
+    const sentences = byLanguage.get(analyser) ?? [];
+    byLanguage.set(analyser, sentences);
+    analyseRecord(record, analyser, options, sentences);
+    options.onRecord?.(ordinal, record, analyser.pipeline);
   }
+  for (const [{ pipeline }, sentences] of byLanguage) settleHolders(sentences, pipeline);
   return records;
 }

@@ -33,7 +33,10 @@ export function pairsOf(anchors: Candidate[], rivals: Candidate[], loneArguments
   const pairs: CandidatePair[] = [];
   for (const anchor of anchors) {
     const distance = (other: Candidate): number => Math.abs(other.from - anchor.from);
-    const nearest = rivals.length > MAX_ARGUMENTS ? rivals.toSorted((a, b) => distance(a) - distance(b)).slice(0, MAX_ARGUMENTS) : rivals;
+    const nearest =
+      rivals.length > MAX_ARGUMENTS
+        ? rivals.toSorted((a, b) => distance(a) - distance(b)).slice(0, MAX_ARGUMENTS)
+        : rivals;
     pairs.push({ anchor, argument: null });
     for (const argument of nearest) pairs.push({ anchor, argument });
   }
@@ -64,6 +67,18 @@ function scoreLinks(scorer: LinkScorer, anchors: Candidate[], rivals: Candidate[
   return links;
 }
 
+/** A cue nearly always has a content, so a weak link to one is preferred to none. */
+const LEAST_SUBJECT = 0.05;
+
+/** Each anchor's best link, which scores as the anchor does. */
+function bestOfEachAnchor(links: Link[], anchors: Candidate[]): Link[] {
+  const merit = ({ argument, score }: Link): number => (argument ? score : Math.min(score, LEAST_SUBJECT));
+  return anchors.map((anchor) => ({
+    ...links.filter((link) => link.anchor === anchor).reduce((a, b) => (merit(b) > merit(a) ? b : a)),
+    score: anchor.presence,
+  }));
+}
+
 /** Finds the frames of one sentence at a time. */
 export class FrameFinder {
   constructor(readonly model: FrameNetwork) {}
@@ -73,25 +88,41 @@ export class FrameFinder {
     const { model } = this;
     const { loneSubjects, calibration } = model.settings;
     model.scoreTags(model.sentences.read(tokens, from, to));
-    const plausible = (role: number): Candidate[] => model.candidates(role, LEAST_EXACT).filter((span) => span.presence >= least / 2);
+    const plausible = (role: number): Candidate[] =>
+      model.candidates(role, LEAST_EXACT).filter((span) => span.presence >= Math.min(0.1, least / 2));
     const anchors = plausible(ANCHOR);
     if (anchors.length === 0 && !loneSubjects) return [];
-    const all = scoreLinks(model.subjectLinks, anchors, plausible(SUBJECT), loneSubjects).filter((link) => link.score >= least);
+    const scored = scoreLinks(model.subjectLinks, anchors, plausible(SUBJECT), loneSubjects);
+    const all = (model.settings.anchorsDecide ? bestOfEachAnchor(scored, anchors) : scored).filter(
+      (link) => link.score >= least,
+    );
     const sure = Math.max(least, model.settings.threshold);
     // A span stands alone only if it has no partner.
     const links = all.filter(
       ({ anchor, argument, score }) =>
         (anchor && argument) ||
-        !all.some((other) => other.anchor && other.argument && (other.score >= sure || other.score > score) && (other.anchor === anchor || other.argument === argument)),
+        !all.some(
+          (other) =>
+            other.anchor &&
+            other.argument &&
+            (other.score >= sure || other.score > score) &&
+            (other.anchor === anchor || other.argument === argument),
+        ),
     );
     if (links.length === 0) return [];
     const holders = plausible(HOLDER);
-    const holderLinks = holders.length > 0 ? scoreLinks(model.holderLinks, anchors, holders, false).sort((a, b) => b.score - a.score) : [];
-    const position = (link: Link): number => (link.anchor?.from ?? link.argument?.from ?? 0) * 4096 + (link.argument?.from ?? 0);
+    const holderLinks =
+      holders.length > 0
+        ? scoreLinks(model.holderLinks, anchors, holders, false).sort((a, b) => b.score - a.score)
+        : [];
+    const position = (link: Link): number =>
+      (link.anchor?.from ?? link.argument?.from ?? 0) * 4096 + (link.argument?.from ?? 0);
     return links
       .sort((a, b) => position(a) - position(b))
       .map(({ anchor, argument, label, score, purity }) => {
-        const holder = holderLinks.find((link) => link.anchor === anchor && !(anchor && link.argument && rangesOverlap(anchor, link.argument)));
+        const holder = holderLinks.find(
+          (link) => link.anchor === anchor && !(anchor && link.argument && rangesOverlap(anchor, link.argument)),
+        );
         const raw = Math.min(0.999, score * purity * Math.sqrt(argument ? argument.exact / argument.presence : 1));
         return {
           anchor: this.characters(anchor, tokens, from),
@@ -115,6 +146,9 @@ export class FrameFinder {
     while (firstUnit[last + 1] < units.to) last++;
     const inside = (token: number, unit: number): number =>
       tokens.offsetInside(from + token, sentences.offsetOf(tokens.word[from + token], unit - firstUnit[token]));
-    return [inside(first, units.from), units.to === firstUnit[last + 1] ? tokens.end[from + last] : inside(last, units.to)];
+    return [
+      inside(first, units.from),
+      units.to === firstUnit[last + 1] ? tokens.end[from + last] : inside(last, units.to),
+    ];
   }
 }

@@ -10,7 +10,9 @@ import type { Triggers } from "./triggers.ts";
  * Opinions and statements have one form, a frame: an anchor (expression, cue), its subject (target, content) and a
  * holder. One kind of network finds both.
  */
-export const [ANCHOR, SUBJECT, HOLDER] = [0, 1, 2];
+export const ANCHOR = 0;
+export const SUBJECT = 1;
+export const HOLDER = 2;
 export const ROLES = 3;
 
 export interface FrameSettings {
@@ -18,12 +20,16 @@ export interface FrameSettings {
   threshold: number;
   /** Whether a subject may stand without an anchor. */
   loneSubjects: boolean;
+  /** Whether every likely anchor makes one frame, as a cue does, however unsure its subject. */
+  anchorsDecide?: boolean;
   /** Slope and offset that turn a score's log-odds into those of being right (Platt 1999). */
   calibration: [number, number];
   /** If present, they choose the sentences to read. */
   triggers?: Triggers;
   /** If present, judges whole sentences; see `subjectivity.ts`. */
   judge?: number[];
+  /** Whether a sentence with an opinion is opinionated whatever the judge says. */
+  judgeOnlyAdds?: boolean;
 }
 
 export const DEFAULT_SETTINGS: FrameSettings = { threshold: 0.4, loneSubjects: false, calibration: [1, 0] };
@@ -53,7 +59,10 @@ export class FrameNetwork {
 
   constructor(reading: Reading, model: Buffer | Architecture) {
     const stored = Buffer.isBuffer(model) ? unpackNetwork<FrameSettings>(model) : undefined;
-    const { width, layers, rows, ...settings } = stored?.settings ?? { ...DEFAULT_SETTINGS, ...(model as Architecture) };
+    const { width, layers, rows, ...settings } = stored?.settings ?? {
+      ...DEFAULT_SETTINGS,
+      ...(model as Architecture),
+    };
     this.settings = settings;
     this.sentences = new SentenceEncoder(reading, { width, layers, rows }, stored);
     const { network, encoder } = this.sentences;
@@ -96,7 +105,10 @@ export class FrameNetwork {
     const { network } = this.sentences;
     const lattice = this.lattices[role];
     this.fillLattice(role);
-    const loss = lattice.learn(path, network.heap.floats(network.gradientOf(this.transitions) + 4 * role * TRANSITIONS, TRANSITIONS));
+    const loss = lattice.learn(
+      path,
+      network.heap.floats(network.gradientOf(this.transitions) + 4 * role * TRANSITIONS, TRANSITIONS),
+    );
     for (let t = 0; t < this.length; t++) {
       for (let y = 0; y < BIO_LABELS; y++) {
         const error = lattice.scores[t * BIO_LABELS + y];
@@ -118,7 +130,7 @@ export class FrameNetwork {
     let lead = -Infinity;
     for (let t = 0, at = role * BIO_LABELS; t < this.length; t++, at += TAG_SCORES) {
       for (let y = 0; y < BIO_LABELS; y++) scores[t * BIO_LABELS + y] = tags[at + y];
-      lead = Math.max(lead, tags[at + BEGIN] - tags[at + OUTSIDE]);
+      lead = Math.max(lead, Math.max(tags[at + BEGIN], tags[at + INSIDE]) - tags[at + OUTSIDE]);
     }
     return lead;
   }

@@ -36,19 +36,35 @@ export function coverageOf(frames: GoldFrame[]): Coverage {
 }
 
 /** An example for each sentence of a tagged text. A frame belongs to the sentence of its anchor. */
-export function frameExamples(model: FrameNetwork, tokens: Tokens, frames: GoldFrame[], coverage: Coverage): FrameExample[] {
+export function frameExamples(
+  model: FrameNetwork,
+  tokens: Tokens,
+  frames: GoldFrame[],
+  coverage: Coverage,
+): FrameExample[] {
   return Array.from({ length: tokens.sentenceCount }, (_, s) => {
     const from = tokens.bounds[s];
     const input = model.sentences.keep(tokens, from, tokens.bounds[s + 1]);
     const sentence = tokens.sentenceSpan(s);
     const starts: number[] = [];
     for (let i = 0; starts.length < input.items.length; i++) {
-      while (starts.length < model.sentences.firstUnit[i + 1]) starts.push(tokens.offsetInside(from + i, input.items[starts.length].offset));
+      while (starts.length < model.sentences.firstUnit[i + 1])
+        starts.push(tokens.offsetInside(from + i, input.items[starts.length].offset));
     }
     const units = (span: Span | null): Range | null => {
       if (!span || !overlaps(span, sentence)) return null;
-      const first = Math.max(0, starts.findLastIndex((start) => start <= span[0] + (/\s/.test(tokens.text[span[0]]) ? 1 : 0)));
-      return { from: first, to: Math.max(first, starts.findLastIndex((start) => start < span[1])) + 1 };
+      const first = Math.max(
+        0,
+        starts.findLastIndex((start) => start <= span[0] + (/\s/.test(tokens.text[span[0]]) ? 1 : 0)),
+      );
+      return {
+        from: first,
+        to:
+          Math.max(
+            first,
+            starts.findLastIndex((start) => start < span[1]),
+          ) + 1,
+      };
     };
     const local = frames
       .filter(({ spans }) => units(spans[ANCHOR] ?? spans[SUBJECT]))
@@ -65,8 +81,11 @@ const LEAST_RIVAL = 0.08;
 /** The gold spans of a role, and the model's own mistakes. */
 function trainingCandidates(frames: GoldFrame<Range>[], role: number, proposed: Candidate[]): Candidate[] {
   const spans: Candidate[] = [];
-  const gold = frames.flatMap(({ spans }) => spans[role] ?? []).map(({ from, to }) => ({ from, to, exact: 1, presence: 1 }));
-  for (const span of [...gold, ...proposed.slice(0, 5)]) if (!spans.some((other) => rangesOverlap(span, other))) spans.push(span);
+  const gold = frames
+    .flatMap(({ spans }) => spans[role] ?? [])
+    .map(({ from, to }) => ({ from, to, exact: 1, presence: 1 }));
+  for (const span of [...gold, ...proposed.slice(0, 5)])
+    if (!spans.some((other) => rangesOverlap(span, other))) spans.push(span);
   return spans;
 }
 
@@ -74,7 +93,12 @@ function matches(gold: Range | null, span: Range | null): boolean {
   return gold && span ? rangesOverlap(gold, span) : gold === span;
 }
 
-function learnLinks(model: FrameNetwork, { frames, coverage }: FrameExample, candidates: Candidate[][], role: number): number {
+function learnLinks(
+  model: FrameNetwork,
+  { frames, coverage }: FrameExample,
+  candidates: Candidate[][],
+  role: number,
+): number {
   const isSubject = role === SUBJECT;
   const anchors = isSubject ? candidates[ANCHOR] : trainingCandidates(frames, ANCHOR, []);
   const pairs = pairsOf(anchors, candidates[role], isSubject && model.settings.loneSubjects)
@@ -82,7 +106,9 @@ function learnLinks(model: FrameNetwork, { frames, coverage }: FrameExample, can
     .slice(0, MAX_PAIRS);
   if (pairs.length === 0) return 0;
   const allowed = pairs.map(({ anchor, argument }) => {
-    const frame = frames.find(({ spans }) => matches(spans[ANCHOR], anchor) && (matches(spans[role], argument) || !coverage.roles[role]));
+    const frame = frames.find(
+      ({ spans }) => matches(spans[ANCHOR], anchor) && (matches(spans[role], argument) || !coverage.roles[role]),
+    );
     return !frame ? NO_LINK : !isSubject ? 2 : frame.label === null ? ANY_LABEL : 2 << frame.label;
   });
   const scorer = isSubject ? model.subjectLinks : model.holderLinks;

@@ -10,5 +10,7 @@ export function opinionFrames(record: LabelledRecord): GoldFrame[] {
 
 /** A statement without a cue only continues a quotation, which `quotations.ts` finds by rule. */
 export function statementFrames(record: LabelledRecord): GoldFrame[] {
-  return (record.statements ?? []).filter(({ cue }) => cue).map(({ cue = null, content = null, holder = null }) => ({ spans: [cue, content, holder], label: 0 }));
+  return (record.statements ?? [])
+    .filter(({ cue }) => cue)
+    .map(({ cue = null, content = null, holder = null }) => ({ spans: [cue, content, holder], label: 0 }));
 }

@@ -22,7 +22,9 @@ const FLAGS = 32;
 const PARTS = 5;
 
 function between({ anchor, argument }: Pair): Range {
-  return anchor && argument ? { from: Math.min(anchor.to, argument.to), to: Math.max(anchor.from, argument.from) } : { from: 0, to: 0 };
+  return anchor && argument
+    ? { from: Math.min(anchor.to, argument.to), to: Math.max(anchor.from, argument.from) }
+    : { from: 0, to: 0 };
 }
 
 function countWithin(spans: Range[], gap: Range): number {
@@ -82,7 +84,8 @@ export class LinkScorer {
     }
     this.toHidden.forward(this.classifier.hidden, this.input, pairs.length);
     this.classifier.forward(0, pairs.length);
-    for (let p = 0; p < pairs.length; p++) softmax(this.classifier.scores, p * PADDED_CLASSES, p * PADDED_CLASSES + LINK_CLASSES);
+    for (let p = 0; p < pairs.length; p++)
+      softmax(this.classifier.scores, p * PADDED_CLASSES, p * PADDED_CLASSES + LINK_CLASSES);
   }
 
   /** Learns from the pairs just scored. `allowed` has a bit for each class that would be right. Returns the loss. */
@@ -112,7 +115,14 @@ export class LinkScorer {
       }
       const gap = between(pair);
       const pooled = offset + 4 * bytes;
-      for (let t = gap.from; t < gap.to; t++) kernels.maximumBackward(dOutput + t * bytes, output + t * bytes, this.dInput + pooled, this.input + pooled, width);
+      for (let t = gap.from; t < gap.to; t++)
+        kernels.maximumBackward(
+          dOutput + t * bytes,
+          output + t * bytes,
+          this.dInput + pooled,
+          this.input + pooled,
+          width,
+        );
     }
     return loss;
   }

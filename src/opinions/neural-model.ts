@@ -1,10 +1,24 @@
 import type { Pipeline } from "../syntax/pipeline.ts";
-import { WordCache } from "../text/word-types.ts";
-import { FrameFinder } from "./frame-finder.ts";
+import { POLARITIES } from "../text/record.ts";
+import type { Tokens } from "../text/tokens.ts";
+import { WordCache, WordClass } from "../text/word-types.ts";
+import { type Frame, FrameFinder } from "./frame-finder.ts";
 import { FrameNetwork } from "./frame-network.ts";
 import type { SentenceFindings, SentenceModel } from "./sentence-model.ts";
 import { judgement, sentenceFeatures } from "./subjectivity.ts";
 import { triggerWeight } from "./triggers.ts";
+
+const CONDITION_REACH = 6;
+
+/** Praise just inside a condition is only supposed. Blame there is mostly a wish or a warning, and stands. */
+function isSupposed({ anchor, label }: Frame, tokens: Tokens, from: number): boolean {
+  if (!anchor || POLARITIES[label] !== "positive") return false;
+  const at = tokens.tokenAt(anchor[0]);
+  for (let i = at - 1; i >= Math.max(from, at - CONDITION_REACH) && !tokens.is(i, WordClass.clauseBreak); i--) {
+    if (tokens.is(i, WordClass.condition)) return i === from || tokens.is(i - 1, WordClass.clauseBreak);
+  }
+  return false;
+}
 
 /** The default method: one network for opinions, and one for statements that runs only where a cue may stand. */
 export class NeuralModel implements SentenceModel {
@@ -27,11 +41,18 @@ export class NeuralModel implements SentenceModel {
     const tokens = this.pipeline.tokens;
     const from = tokens.bounds[sentence];
     const to = tokens.bounds[sentence + 1];
-    const { threshold, judge } = this.opinions.model.settings;
-    const found = this.opinions.find(tokens, from, to, doubt * threshold);
+    const { threshold, judge, judgeOnlyAdds } = this.opinions.model.settings;
+    const found = this.opinions
+      .find(tokens, from, to, doubt * threshold)
+      .filter((frame) => !isSupposed(frame, tokens, from));
     const opinions = doubt < 1 ? found.filter((frame) => !frame.isDoubtful) : found;
-    const statements = this.mayHoldStatement(from, to) ? this.statements.find(tokens, from, to, this.statements.model.settings.threshold) : [];
-    const opinionated = judge ? judgement(judge, sentenceFeatures(this.opinions.model, to - from, opinions, statements)) > 0 : opinions.length > 0;
+    const statements = this.mayHoldStatement(from, to)
+      ? this.statements.find(tokens, from, to, this.statements.model.settings.threshold)
+      : [];
+    const isSettled = !judge || (judgeOnlyAdds && opinions.length > 0);
+    const opinionated = isSettled
+      ? opinions.length > 0
+      : judgement(judge, sentenceFeatures(this.opinions.model, to - from, opinions, statements)) > 0;
     return { opinions: found, statements, opinionated };
   }
 

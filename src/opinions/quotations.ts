@@ -14,8 +14,8 @@ export function quoteMarks(tokens: Tokens, from: number, to: number): QuoteMark[
     const mark = tokens.words.texts[tokens.word[i]];
     const follows = tokens.isGlued(i) && !/[(:]/.test(tokens.norm(i - 1));
     const leads = i + 1 < to && tokens.isGlued(i + 1);
-    // A straight mark after a number is an inch.
-    if (mark === '"' && follows && /^[\d.]*\d$/.test(tokens.norm(i - 1)) && !marks.at(-1)?.opens) continue;
+    // A straight mark after a small number is an inch, unless this same sentence opened a quotation.
+    if (mark === '"' && follows && /^\d{1,3}(?:\.\d+)?$/.test(tokens.norm(i - 1)) && !marks.at(-1)?.opens) continue;
     const opens = /[“「«„`]/.test(mark) || (mark === '"' && !follows && (leads || i === from));
     marks.push({ offset: opens ? tokens.end[i] : tokens.start[i], opens });
   }
@@ -39,7 +39,12 @@ function quotationsOf(sentences: DocumentSentence[]): Quotation[] {
       const start = opens ? undefined : open.pop();
       if (opens) open.push([s, offset]);
       if (!start || open.length > 0) continue;
-      const parts = sentences.slice(start[0], s + 1).map((one, i): [DocumentSentence, Span] => [one, [i === 0 ? start[1] : one.span[0], one === sentence ? offset : one.span[1]]]);
+      const parts = sentences
+        .slice(start[0], s + 1)
+        .map((one, i): [DocumentSentence, Span] => [
+          one,
+          [i === 0 ? start[1] : one.span[0], one === sentence ? offset : one.span[1]],
+        ]);
       quotations.push({ parts: parts.filter(([, span]) => span[0] < span[1]), before: sentences[start[0] - 1] });
     }
   }
@@ -48,7 +53,10 @@ function quotationsOf(sentences: DocumentSentence[]): Quotation[] {
 
 /** The statement that reports a part: its holder stands outside the quotation, and its content reaches in. */
 function reporting([sentence, part]: [DocumentSentence, Span]): HeldStatement | undefined {
-  return sentence.statements.find(({ holder, statement }) => holder && !contains(part, holder.span) && statement.content && overlaps(statement.content, part));
+  return sentence.statements.find(
+    ({ holder, statement }) =>
+      holder && !contains(part, holder.span) && statement.content && overlaps(statement.content, part),
+  );
 }
 
 /** Gives the sentences of a long quotation, or of one that follows an attributed sentence, to its speaker. */
@@ -57,14 +65,19 @@ export function extendQuotations(sentences: DocumentSentence[]): void {
     const [first, last] = [parts[0], parts[parts.length - 1]];
     const standsAlone = first[1][0] <= first[0].span[0] + 2 && last[1][1] >= last[0].span[1] - 2;
     const direct = reporting(first) ?? reporting(last);
-    const source = direct ?? (standsAlone ? before?.statements.find(({ holder }) => holder && holder.mention.kind !== "writer") : undefined);
+    const source =
+      direct ??
+      (standsAlone ? before?.statements.find(({ holder }) => holder && holder.mention.kind !== "writer") : undefined);
     if (!source?.holder) continue;
     let current = direct?.holder?.record === first[0].record ? direct : undefined;
     let currentRecord = current && first[0].record;
     for (const [sentence, part] of parts) {
       if (sentence.record !== currentRecord) {
         const statement = { holder: null, holderText: null, speaker: null, cue: null, content: part };
-        current = direct?.holder?.record === sentence.record ? direct : { statement, holder: source.holder };
+        current = (direct?.holder?.record === sentence.record ? direct : reporting([sentence, part])) ?? {
+          statement,
+          holder: source.holder,
+        };
         currentRecord = sentence.record;
       }
       const held = current as HeldStatement;

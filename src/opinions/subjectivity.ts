@@ -7,12 +7,18 @@ import type { FrameNetwork } from "./frame-network.ts";
  * What a judge of whole sentences sees of the one just read: the encoder's mean row, then the best opinion's score,
  * whether there is a statement, and 1.
  */
-export function sentenceFeatures(model: FrameNetwork, tokenCount: number, opinions: Frame[], statements: Frame[]): number[] {
+export function sentenceFeatures(
+  model: FrameNetwork,
+  tokenCount: number,
+  opinions: Frame[],
+  statements: Frame[],
+): number[] {
   const { encoder, network, firstUnit } = model.sentences;
   const units = firstUnit[tokenCount];
   const rows = network.heap.floats(encoder.output, units * encoder.width);
   const mean = new Array<number>(encoder.width).fill(0);
-  for (let t = 0; t < units; t++) for (let i = 0; i < encoder.width; i++) mean[i] += rows[t * encoder.width + i] / units;
+  for (let t = 0; t < units; t++)
+    for (let i = 0; i < encoder.width; i++) mean[i] += rows[t * encoder.width + i] / units;
   return [...mean, 3 * Math.max(0, ...opinions.map((frame) => frame.score)), statements.length > 0 ? 3 : 0, 3];
 }
 

@@ -1,22 +1,26 @@
+import { InputError } from "../errors.ts";
 import type { Schedule } from "../learn/neural/schedule.ts";
 import type { Pipeline } from "../syntax/pipeline.ts";
-import type { LabelledRecord } from "../text/record.ts";
 import type { Architecture } from "../syntax/sentence-encoder.ts";
-import { InputError } from "../errors.ts";
+import type { LabelledRecord } from "../text/record.ts";
 import { ANCHOR, DEFAULT_SETTINGS, FrameNetwork, SUBJECT } from "./frame-network.ts";
-import { opinionFrames, statementFrames } from "./gold-frames.ts";
-import { TriggerCounter } from "./triggers.ts";
 import { coverageOf, type FrameExample, frameExamples, type GoldFrame, trainFrames } from "./frame-trainer.ts";
+import { opinionFrames, statementFrames } from "./gold-frames.ts";
 import { NeuralModel } from "./neural-model.ts";
 import { fitLogistic, sentenceFeatures } from "./subjectivity.ts";
+import { TriggerCounter } from "./triggers.ts";
 
-export const OPINION_NETWORK: Architecture = { width: 64, layers: "cscsc", rows: 1 << 15 };
-export const STATEMENT_NETWORK: Architecture = { width: 64, layers: "cscsc", rows: 1 << 14 };
+export const ARCHITECTURE: Architecture = { width: 64, layers: "cscsc", rows: 1 << 15 };
 
 export type FramesOf = (record: LabelledRecord) => GoldFrame[];
 
 /** The examples of one file. A role counts as labelled only if the file fills it somewhere. */
-export function examplesOf(model: FrameNetwork, pipeline: Pipeline, file: LabelledRecord[], framesOf: FramesOf): FrameExample[] {
+export function examplesOf(
+  model: FrameNetwork,
+  pipeline: Pipeline,
+  file: LabelledRecord[],
+  framesOf: FramesOf,
+): FrameExample[] {
   const coverage = coverageOf(file.flatMap(framesOf));
   if (!coverage.roles.includes(true)) return [];
   return file.flatMap((record) => frameExamples(model, pipeline.read(record.text), framesOf(record), coverage));
@@ -29,35 +33,53 @@ function scheduleFor(examples: number, isFresh: boolean): Schedule {
 }
 
 /** Fits the judge of whole sentences to records labelled `opinionated`. The networks stay as they are. */
-function fitJudge(pipeline: Pipeline, opinions: FrameNetwork, statements: FrameNetwork, records: LabelledRecord[]): number[] {
+export function fitJudge(
+  pipeline: Pipeline,
+  opinions: FrameNetwork,
+  statements: FrameNetwork,
+  records: LabelledRecord[],
+): number[] {
   const model = new NeuralModel(pipeline, opinions, statements);
   const examples = records.flatMap((record): [number[], boolean][] => {
     const tokens = pipeline.read(record.text);
     return Array.from({ length: tokens.sentenceCount }, (_, s) => {
       const found = model.analyse(s);
-      return [sentenceFeatures(opinions, tokens.bounds[s + 1] - tokens.bounds[s], found.opinions, found.statements), record.opinionated === true];
+      return [
+        sentenceFeatures(opinions, tokens.bounds[s + 1] - tokens.bounds[s], found.opinions, found.statements),
+        record.opinionated === true,
+      ];
     });
   });
   return fitLogistic(examples, 1, true);
 }
 
 /** Trains the parts that the files have labels for, and returns their model files. */
-export function trainNetworks(pipeline: Pipeline, files: LabelledRecord[][], fromScratch: boolean, say: (message: string) => void): Record<string, Buffer> {
+export function trainNetworks(
+  pipeline: Pipeline,
+  files: LabelledRecord[][],
+  fromScratch: boolean,
+  say: (message: string) => void,
+): Record<string, Buffer> {
   const parts = [
-    { name: "opinions", architecture: OPINION_NETWORK, framesOf: opinionFrames },
-    { name: "statements", architecture: STATEMENT_NETWORK, framesOf: statementFrames },
+    { name: "opinions", framesOf: opinionFrames },
+    { name: "statements", framesOf: statementFrames },
   ];
   const changed = new Map<string, FrameNetwork>();
-  const [opinions, statements] = parts.map(({ name, architecture, framesOf }) => {
+  const [opinions, statements] = parts.map(({ name, framesOf }) => {
     const frames = files.flat().flatMap(framesOf);
     const isLabelled = frames.some(({ spans }) => spans[ANCHOR] || spans[SUBJECT]);
-    const model = new FrameNetwork(pipeline, fromScratch && isLabelled ? architecture : pipeline.model(`${name}.bin`));
+    const model = new FrameNetwork(pipeline, fromScratch && isLabelled ? ARCHITECTURE : pipeline.model(`${name}.bin`));
     if (!isLabelled) return model;
     // Targets are reported alone only if that is how the files usually give them.
-    model.settings.loneSubjects = frames.filter(({ spans }) => spans[SUBJECT] && !spans[ANCHOR]).length > frames.length / 4;
+    model.settings.loneSubjects =
+      frames.filter(({ spans }) => spans[SUBJECT] && !spans[ANCHOR]).length > frames.length / 4;
+    model.settings.anchorsDecide = framesOf === statementFrames;
     const examples = files.flatMap((file) => examplesOf(model, pipeline, file, framesOf));
     const schedule = scheduleFor(examples.length, fromScratch);
-    trainFrames(model, examples, { ...schedule, onEpoch: (epoch, loss) => say(`${name}: pass ${epoch} of ${schedule.epochs}, loss ${loss.toFixed(2)}`) });
+    trainFrames(model, examples, {
+      ...schedule,
+      onEpoch: (epoch, loss) => say(`${name}: pass ${epoch} of ${schedule.epochs}, loss ${loss.toFixed(2)}`),
+    });
     Object.assign(model.settings, { judge: undefined, threshold: DEFAULT_SETTINGS.threshold });
     changed.set(name, model);
     return model;
@@ -69,9 +91,18 @@ export function trainNetworks(pipeline: Pipeline, files: LabelledRecord[][], fro
   }
   // Doxa's own output has `opinionated` too, where it only repeats the opinions and needs no judge.
   const judged = files.flat().filter((record) => typeof record.opinionated === "boolean");
-  if (judged.some(({ opinionated, opinions: labels }) => opinionated !== Boolean(labels?.some(({ expression, target }) => expression || target)))) {
-    if (new Set(judged.map(({ opinionated }) => opinionated)).size < 2) throw new InputError('The labels need both "opinionated": true and "opinionated": false.');
+  if (
+    judged.some(
+      ({ opinionated, opinions: labels }) =>
+        opinionated !== Boolean(labels?.some(({ expression, target }) => expression || target)),
+    )
+  ) {
+    if (new Set(judged.map(({ opinionated }) => opinionated)).size < 2)
+      throw new InputError('The labels need both "opinionated": true and "opinionated": false.');
     opinions.settings.judge = fitJudge(pipeline, opinions, statements, judged);
+    opinions.settings.judgeOnlyAdds = judged.some(({ opinions: labels }) =>
+      labels?.some(({ expression }) => expression),
+    );
     changed.set("opinions", opinions);
   }
   return Object.fromEntries([...changed].map(([name, model]) => [`${name}.bin`, model.pack()]));

@@ -38,7 +38,8 @@ export class TriggerCounter {
     const triggers: Triggers = Object.assign(Object.create(null), earlier);
     const scale = this.totals[1] / Math.max(1, this.totals[2]);
     for (const [word, [cue, labelled, background]] of this.counts) {
-      const strength = cue / (labelled + scale * background) > (earlier ? 0.05 : 0.4) ? 2 : cue / labelled > 0.05 ? 1 : 0;
+      const strength =
+        cue / (labelled + scale * background) > (earlier ? 0.05 : 0.4) ? 2 : cue / labelled > 0.05 ? 1 : 0;
       // Naive Bayes log-odds of the labelled kind of text, in quarters.
       const hint = labelled + background < 12 ? 0 : Math.round(4 * Math.log((labelled + 3) / (scale * background + 3)));
       if (earlier && strength === 2) triggers[word] = (triggerWeight(earlier, word) & ~3) + 2;

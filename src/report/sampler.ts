@@ -38,7 +38,9 @@ export function excerpt(text: string, sentence: number[], spans: (number[] | nul
   const start = Math.max(sentence[0], Math.min(focus - MAX_SENTENCE / 2, sentence[1] - MAX_SENTENCE));
   const end = Math.min(sentence[1], start + MAX_SENTENCE);
   const lead = start > sentence[0] ? "…" : "";
-  const marks = spans.flatMap((span) => (span && span[0] >= start && span[1] <= end ? span.map((offset) => offset - start + lead.length) : [-1, -1]));
+  const marks = spans.flatMap((span) =>
+    span && span[0] >= start && span[1] <= end ? span.map((offset) => offset - start + lead.length) : [-1, -1],
+  );
   // Cloning cuts the string loose from the whole text that it was sliced from.
   return [structuredClone(`${lead}${text.slice(start, end)}${end < sentence[1] ? "…" : ""}`), marks];
 }

@@ -15,7 +15,11 @@ export function wordEnd(tokens: Tokens, token: number, to: number): number {
 }
 
 function kindOf(tag: number): number {
-  return isNominal(tag) || tag === DET || tag === ADJ || tag === NUM || tag === PRON ? 1 : tag === VERB || tag === AUX || tag === ADV || tag === PART ? 2 : 0;
+  return isNominal(tag) || tag === DET || tag === ADJ || tag === NUM || tag === PRON
+    ? 1
+    : tag === VERB || tag === AUX || tag === ADV || tag === PART
+      ? 2
+      : 0;
 }
 
 /**
@@ -25,7 +29,8 @@ function kindOf(tag: number): number {
 export function chunkHeads(tokens: Tokens, from: number, to: number, heads: Int32Array): Int32Array {
   return Int32Array.from({ length: to - from }, (_, i) => {
     const kind = kindOf(tokens.tag[from + i]);
-    const isUnbroken = (a: number, b: number): boolean => tokens.tag.subarray(from + Math.min(a, b), from + Math.max(a, b) + 1).every((tag) => kindOf(tag) === kind);
+    const isUnbroken = (a: number, b: number): boolean =>
+      tokens.tag.subarray(from + Math.min(a, b), from + Math.max(a, b) + 1).every((tag) => kindOf(tag) === kind);
     let head = i;
     while (kind > 0 && heads[head] >= 0 && isUnbroken(head, heads[head])) head = heads[head];
     return head;

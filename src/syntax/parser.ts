@@ -2,7 +2,13 @@ import { Classifier, softmax } from "../learn/neural/classifier.ts";
 import { Dense } from "../learn/neural/dense.ts";
 import { type Schedule, train } from "../learn/neural/schedule.ts";
 import { MAX_SENTENCE_TOKENS, type Tokens } from "../text/tokens.ts";
-import { type Architecture, type Reading, SentenceEncoder, type SentenceInput, unpackNetwork } from "./sentence-encoder.ts";
+import {
+  type Architecture,
+  type Reading,
+  SentenceEncoder,
+  type SentenceInput,
+  unpackNetwork,
+} from "./sentence-encoder.ts";
 import { LEFT, ParserState, RIGHT, SHIFT } from "./transitions.ts";
 
 /** Universal Dependencies relations, without subtypes. */
@@ -102,7 +108,8 @@ export class Parser {
   private start(units: Int32Array, length: number): void {
     const { network, encoder } = this.sentences;
     const bytes = 4 * encoder.width;
-    for (let i = 0; i < length; i++) network.kernels.copy(this.wordRows + i * bytes, encoder.output + units[i] * bytes, encoder.width);
+    for (let i = 0; i < length; i++)
+      network.kernels.copy(this.wordRows + i * bytes, encoder.output + units[i] * bytes, encoder.width);
     this.toSlots.forward(this.slotRows, this.wordRows, length);
     this.state.start(length);
   }
@@ -116,13 +123,17 @@ export class Parser {
     const first = n * (SLOTS + CHILD_SLOTS);
     for (let slot = 0; slot < SLOTS; slot++) {
       const parent = slot === 3 || slot === 7 ? next : state.top(slot < 3 ? slot : slot === 6 ? 1 : 0);
-      const word = slot < 4 || parent < 0 ? parent : (slot === 4 || slot === 7 ? state.leftmost : state.rightmost)[parent];
-      summed[first + slot] = (word < 0 ? this.emptyRows : this.slotRows + 4 * HIDDEN * SLOTS * word) + 4 * HIDDEN * slot;
+      const word =
+        slot < 4 || parent < 0 ? parent : (slot === 4 || slot === 7 ? state.leftmost : state.rightmost)[parent];
+      summed[first + slot] =
+        (word < 0 ? this.emptyRows : this.slotRows + 4 * HIDDEN * SLOTS * word) + 4 * HIDDEN * slot;
       if (slot < 4) continue;
-      summed[first + slot + 4] = word < 0 ? 0 : this.relationRows + 4 * HIDDEN * ((slot - 4) * RELATIONS.length + state.relations[word]);
+      summed[first + slot + 4] =
+        word < 0 ? 0 : this.relationRows + 4 * HIDDEN * ((slot - 4) * RELATIONS.length + state.relations[word]);
     }
     kernels.add(hidden, summed[first], summed[first + 1], HIDDEN);
-    for (let i = first + 2; i < first + SLOTS + CHILD_SLOTS; i++) if (summed[i]) kernels.add(hidden, hidden, summed[i], HIDDEN);
+    for (let i = first + 2; i < first + SLOTS + CHILD_SLOTS; i++)
+      if (summed[i]) kernels.add(hidden, hidden, summed[i], HIDDEN);
     classifier.forward(n, 1);
     return n * CLASSES;
   }
@@ -151,7 +162,9 @@ export class Parser {
         continue;
       }
       const at = this.score(states++);
-      const costs = [SHIFT, LEFT, RIGHT].map((move) => (state.allows(move) ? state.cost(move, example.heads) : Infinity));
+      const costs = [SHIFT, LEFT, RIGHT].map((move) =>
+        state.allows(move) ? state.cost(move, example.heads) : Infinity,
+      );
       const least = Math.min(...costs);
       const top = state.top(0);
       const isRight = (action: number): boolean => {
@@ -160,7 +173,8 @@ export class Parser {
         return costs[move] === least && (!isGoldArc || relationOf(action) === example.relations[top]);
       };
       const chosen = this.bestAction(at);
-      for (let action = 0; action < CLASSES; action++) if (action >= ACTIONS || costs[moveOf(action)] === Infinity) scores[at + action] = -1e9;
+      for (let action = 0; action < CLASSES; action++)
+        if (action >= ACTIONS || costs[moveOf(action)] === Infinity) scores[at + action] = -1e9;
       softmax(scores, at, at + CLASSES);
       let right = 0;
       let best = -1;
@@ -187,12 +201,19 @@ export class Parser {
     for (let i = 0; i < states * (SLOTS + CHILD_SLOTS); i++) {
       const row = this.summed[i];
       const gradient = row >= this.slotRows ? row - this.slotRows + this.dSlotRows : network.gradientOf(row);
-      if (row) kernels.addScaled(gradient, this.classifier.dHidden + 4 * HIDDEN * Math.floor(i / (SLOTS + CHILD_SLOTS)), 1, HIDDEN);
+      if (row)
+        kernels.addScaled(
+          gradient,
+          this.classifier.dHidden + 4 * HIDDEN * Math.floor(i / (SLOTS + CHILD_SLOTS)),
+          1,
+          HIDDEN,
+        );
     }
     kernels.zero(this.dWordRows, length * encoder.width);
     this.toSlots.backward(this.dWordRows, this.wordRows, this.dSlotRows, length);
     const bytes = 4 * encoder.width;
-    for (let i = 0; i < length; i++) kernels.copy(encoder.dOutput + example.units[i] * bytes, this.dWordRows + i * bytes, encoder.width);
+    for (let i = 0; i < length; i++)
+      kernels.copy(encoder.dOutput + example.units[i] * bytes, this.dWordRows + i * bytes, encoder.width);
     this.sentences.backward(example.input, pace);
   }
 }

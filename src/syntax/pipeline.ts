@@ -1,8 +1,8 @@
+import { unpackModel } from "../learn/model-file.ts";
 import type { ModelFolder } from "../learn/model-folder.ts";
 import { type Language, tokenise } from "../text/language.ts";
 import { Tokens } from "../text/tokens.ts";
 import { WordTypes } from "../text/word-types.ts";
-import { unpackModel } from "../learn/model-file.ts";
 import { WordNet } from "../text/wordnet.ts";
 import { type Parse, Parser } from "./parser.ts";
 import type { Reading } from "./sentence-encoder.ts";
@@ -32,7 +32,10 @@ export class Pipeline implements Reading {
   }
 
   get wordNet(): WordNet {
-    this.senses ??= new WordNet(this.model("senses.tsv").toString(), unpackModel<unknown, { parents: Int32Array }>(this.models.bytes("wordnet.bin")).arrays.parents);
+    this.senses ??= new WordNet(
+      this.model("senses.tsv").toString(),
+      unpackModel<unknown, { parents: Int32Array }>(this.models.bytes("wordnet.bin")).arrays.parents,
+    );
     return this.senses;
   }
 

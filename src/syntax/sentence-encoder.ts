@@ -25,7 +25,10 @@ export interface Reading {
   vectors: WordVectors;
 }
 
-export type StoredNetwork<Settings> = ModelFile<Settings & Architecture & { scale: number }, { dense: Float32Array; table: Int8Array }>;
+export type StoredNetwork<Settings> = ModelFile<
+  Settings & Architecture & { scale: number },
+  { dense: Float32Array; table: Int8Array }
+>;
 
 export function unpackNetwork<Settings>(model: Buffer): StoredNetwork<Settings> {
   return unpackModel(model);
@@ -75,9 +78,13 @@ export class SentenceEncoder {
     this.tagRows = this.network.allocateWeights(TAGS.length * width, 0.2);
     this.encoder = new Encoder(this.network, width, layers);
     this.unitRows = this.network.heap.allocateFloats((CACHED_UNITS + 1) * width);
-    this.cache = new WordCache(reading.words, (word) => this.embedWord(word), () => {
-      this.cached = 0;
-    });
+    this.cache = new WordCache(
+      reading.words,
+      (word) => this.embedWord(word),
+      () => {
+        this.cached = 0;
+      },
+    );
   }
 
   /** Fills `encoder.output` for tokens `from` up to `to`, and returns the number of units. */
@@ -91,7 +98,12 @@ export class SentenceEncoder {
       const first = this.cache.get(tokens.word[i]);
       this.firstUnit[i - from] = units;
       for (let row = first, end = first + this.unitCounts[first]; row < end; row++) {
-        network.kernels.add(encoder.input + 4 * width * units++, unitRows + 4 * width * row, tagRows + 4 * width * tokens.tag[i], width);
+        network.kernels.add(
+          encoder.input + 4 * width * units++,
+          unitRows + 4 * width * row,
+          tagRows + 4 * width * tokens.tag[i],
+          width,
+        );
       }
     }
     this.firstUnit[to - from] = units;
@@ -124,7 +136,8 @@ export class SentenceEncoder {
   forward({ items, tags }: SentenceInput): void {
     const { input, width } = this.encoder;
     this.embedding.forward(input, items, FEATURE_DROPOUT);
-    for (let t = 0; t < tags.length; t++) this.network.kernels.addScaled(input + 4 * width * t, this.tagRows + 4 * width * tags[t], 1, width);
+    for (let t = 0; t < tags.length; t++)
+      this.network.kernels.addScaled(input + 4 * width * t, this.tagRows + 4 * width * tags[t], 1, width);
     this.encoder.forward(tags.length);
   }
 
@@ -133,14 +146,18 @@ export class SentenceEncoder {
     const { dInput, width } = this.encoder;
     const dTagRows = this.network.gradientOf(this.tagRows);
     this.encoder.backward(tags.length);
-    for (let t = 0; t < tags.length; t++) this.network.kernels.addScaled(dTagRows + 4 * width * tags[t], dInput + 4 * width * t, 1, width);
+    for (let t = 0; t < tags.length; t++)
+      this.network.kernels.addScaled(dTagRows + 4 * width * tags[t], dInput + 4 * width * t, 1, width);
     this.embedding.backward(dInput, TABLE_RATE * pace);
   }
 
   /** The whole network as a model file. */
   pack<Settings>(settings: Settings): Buffer {
     const { values, scale } = this.embedding.store();
-    return packModel({ ...settings, ...this.architecture, scale }, { dense: this.network.denseWeights(), table: values });
+    return packModel(
+      { ...settings, ...this.architecture, scale },
+      { dense: this.network.denseWeights(), table: values },
+    );
   }
 
   private describe(word: number): UnitItem[] {

@@ -30,7 +30,14 @@ function wordRows(features: number[], place: number): number[] {
 }
 
 /** Rows of the features that join words and earlier tags. `forms` and `classes` start two before the sentence. */
-function jointRows(rows: Int32Array, forms: Int32Array, classes: Int32Array, i: number, last: number, beforeLast: number): void {
+function jointRows(
+  rows: Int32Array,
+  forms: Int32Array,
+  classes: Int32Array,
+  i: number,
+  last: number,
+  beforeLast: number,
+): void {
   const form = forms[i + 2];
   rows[0] = last;
   rows[1] = 32 + 18 * last + beforeLast;
@@ -54,7 +61,8 @@ export function trainTagger(language: Language, sentences: TaggedSentence[], epo
   const perceptron = new Perceptron(1 << ROW_BITS, LABELS);
   const random = new Random(1);
   const known = new Map<string, number[]>();
-  const featuresOf = (word: string): number[] => known.get(word) ?? (known.set(word, featureHashes(language, word)).get(word) as number[]);
+  const featuresOf = (word: string): number[] =>
+    known.get(word) ?? (known.set(word, featureHashes(language, word)).get(word) as number[]);
   const joint = new Int32Array(JOINT_FEATURES);
   for (let epoch = 0; epoch < epochs; epoch++) {
     for (const { words, tags } of random.shuffle([...sentences])) {
@@ -67,7 +75,14 @@ export function trainTagger(language: Language, sentences: TaggedSentence[], epo
         const rows = Array.from(joint);
         for (let place = 0; place < WINDOW; place++) rows.push(...wordRows(features[i + place], place));
         // Dropping features makes the rest fit to stand in for them on unseen words.
-        [last, beforeLast] = [perceptron.learn(rows.filter(() => random.next() > 0.1), tags[i], 25), last];
+        [last, beforeLast] = [
+          perceptron.learn(
+            rows.filter(() => random.next() > 0.1),
+            tags[i],
+            25,
+          ),
+          last,
+        ];
       }
     }
   }

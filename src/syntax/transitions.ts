@@ -1,6 +1,8 @@
 import { MAX_SENTENCE_TOKENS } from "../text/tokens.ts";
 
-export const [SHIFT, LEFT, RIGHT] = [0, 1, 2];
+export const SHIFT = 0;
+export const LEFT = 1;
+export const RIGHT = 2;
 export const NO_HEAD = -1;
 
 /**

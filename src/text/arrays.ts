@@ -22,3 +22,22 @@ export class IntList {
     return this.values.slice(0, this.length);
   }
 }
+
+/** Text gathered as UTF-8. Unlike a list of strings, it leaves the garbage collector nothing to keep copying. */
+export class Utf8List {
+  private buffer = Buffer.allocUnsafeSlow(1 << 12);
+  private length = 0;
+
+  push(text: string): void {
+    if (this.length + 3 * text.length > this.buffer.length)
+      this.buffer = Buffer.concat([this.buffer], 2 * this.length + 4 * text.length);
+    this.length += this.buffer.write(text, this.length);
+  }
+
+  /** Empties the list. The bytes are valid until the next `push`. */
+  take(): Buffer {
+    const bytes = this.buffer.subarray(0, this.length);
+    this.length = 0;
+    return bytes;
+  }
+}

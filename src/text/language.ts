@@ -38,6 +38,9 @@ export interface Name {
   role?: string;
 }
 
+/** What stands between the parts of a name. */
+export const NAME_BREAK = /[\s·•‧・]+/;
+
 export type Gender = "female" | "male" | "thing";
 
 /** How a language refers to people and bodies. */
@@ -73,6 +76,8 @@ export interface Language extends WordForms {
   readonly keepsSpelling: boolean;
   /** Nouns for a side or a container of something else ("quality", "area"), which never name a group of targets. */
   readonly attributes: Set<string>;
+  /** Everyday names of one aspect that WordNet keeps apart. */
+  readonly synonyms: string[][];
   /** Words of the part-whole and "no" patterns of Zhang et al. 2010. */
   readonly patterns: { partOf: Set<string>; owns: Set<string>; has: Set<string>; none: Set<string> };
 }
@@ -102,7 +107,8 @@ export function shapeOf(word: string): string {
   let shape = "";
   let last = "";
   for (const c of word) {
-    const kind = c >= "0" && c <= "9" ? "d" : c !== c.toLowerCase() ? "X" : c !== c.toUpperCase() ? "x" : c > "\u2e7f" ? "c" : c;
+    const kind =
+      c >= "0" && c <= "9" ? "d" : c !== c.toLowerCase() ? "X" : c !== c.toUpperCase() ? "x" : c > "\u2e7f" ? "c" : c;
     if (kind !== last) shape += kind;
     last = kind;
   }

@@ -9,8 +9,10 @@ export const INVISIBLE = "\u200b";
 const MAY_HOLD_MARKUP = /[<&@\u0080-\u00bf]|:\/\/|www\./i;
 const TAG_NAMES =
   "a|abbr|article|b|big|blockquote|body|br|center|cite|code|div|em|figure|font|h[1-6]|head|hr|html|i|iframe|img|input|" +
-  "li|mark|meta|ol|p|pre|s|script|section|small|span|strike|strong|style|sub|sup|table|tbody|td|th|title|tr|u|ul|video";
+  "li|link|main|nav|header|footer|mark|meta|ol|p|pre|s|script|section|small|span|strike|strong|style|sub|sup|table|tbody|td|th|title|tr|u|ul|video";
 const TAG = new RegExp(`</?(?:${TAG_NAMES})(?:\\s+[\\w-]+\\s*=[^<>]{0,2000}|\\s*/?)>`, "gi");
+/** Scripts, styles and comments hold no prose. */
+const CODE = /<(?:script|style)\b[^<>]{0,500}>[^<]*<\/(?:script|style)>|<!--[^<>]*-->|<!doctype[^<>]*>/gi;
 const BLOCK_TAG = /^<\/?(?:blockquote|br|div|h[1-6r]|li|p|td|title|tr)\b/i;
 const ENTITY = /&(?:amp;)?#?\w{1,31};/g;
 const ADDRESS = /(?:https?:\/\/|\bwww\.)[!#-;=?-~]*[\w/=#]|\b[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z]{2,24})+/gi;
@@ -32,6 +34,7 @@ export function stripMarkup(text: string): Rewritten {
   if (!MAY_HOLD_MARKUP.test(text)) return clean;
   clean = rewrite(clean, TWICE_ENCODED, (bytes) => Buffer.from(bytes, "latin1").toString());
   clean = rewrite(clean, ENTITY, decodeEntity);
+  clean = rewrite(clean, CODE, () => INVISIBLE);
   clean = rewrite(clean, TAG, (tag) => (BLOCK_TAG.test(tag) ? "\u2029" : INVISIBLE));
   return rewrite(clean, ADDRESS, () => LINK);
 }

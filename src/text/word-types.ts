@@ -1,23 +1,25 @@
 import { grown } from "./arrays.ts";
 
 /** Closed classes of words, as bits. Each language lists its own members. */
-export const WordClass = {
-  negator: 1,
-  degree: 2,
+export enum WordClass {
+  negator = 1,
+  degree = 2,
   /** Ends a sentence. */
-  terminal: 4,
+  terminal = 4,
   /** Starts a new clause: a comma, "but". */
-  clauseBreak: 8,
-  quote: 16,
+  clauseBreak = 8,
+  quote = 16,
   /** A closing bracket, which stays with the sentence before it. */
-  closer: 32,
+  closer = 32,
   /** A noun too general to be a target: "thing", "time". */
-  vague: 64,
+  vague = 64,
   /** Joins two words into one when no space surrounds it. */
-  hyphen: 128,
+  hyphen = 128,
   /** The tokeniser must take a closer look: abbreviations, "dont". */
-  irregular: 256,
-} as const;
+  irregular = 256,
+  /** Opens a condition: "if". */
+  condition = 512,
+}
 
 export interface WordForms {
   /** The spelling that models and counts go by: lower case, plain quotes. */

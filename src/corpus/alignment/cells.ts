@@ -3,7 +3,7 @@ import { CERTAIN, forEachSentence, Item, Link, type Shard } from "../shard.ts";
 import { MAX_SIDE } from "./sentence-aligner.ts";
 
 /** A cell holds the number of one of the shard's pairs, or this. */
-export const FORBIDDEN = -2;
+const FORBIDDEN = -1;
 /** The row of a pair too rare for the corpus's table. */
 export const RARE = -1;
 /** Set in a member's position when it must not align with NULL. */
@@ -19,7 +19,13 @@ const CONFIDENT = 0.6 * CERTAIN;
  * words l, then those m + l members, then cells [m][l]. With `constrained`, confident pairs are fixed, and no
  * other link leaves its clause.
  */
-export function buildCells(shard: Shard, termOf: Int32Array, targetCount: number, constrained: boolean, cellOf: (target: number, word: number) => number): Int32Array {
+export function buildCells(
+  shard: Shard,
+  termOf: Int32Array,
+  targetCount: number,
+  constrained: boolean,
+  cellOf: (target: number, word: number) => number,
+): Int32Array {
   const { items, links } = shard;
   const cells = new IntList();
   const targets: number[] = [];
@@ -47,8 +53,13 @@ export function buildCells(shard: Shard, termOf: Int32Array, targetCount: number
     }
     for (const target of targets) {
       for (const word of words) {
-        let isAllowed = !constrained || (!pinned[target] && !pinned[word] && items[target * Item.width + Item.clause] === items[word * Item.width + Item.clause]);
-        for (let at = firstLink; at < link; at += Link.width) isAllowed ||= links[at + Link.a] === target && links[at + Link.b] === word;
+        let isAllowed =
+          !constrained ||
+          (!pinned[target] &&
+            !pinned[word] &&
+            items[target * Item.width + Item.clause] === items[word * Item.width + Item.clause]);
+        for (let at = firstLink; at < link; at += Link.width)
+          isAllowed ||= links[at + Link.a] === target && links[at + Link.b] === word;
         cells.push(isAllowed ? cellOf(termOf[target], termOf[word]) : FORBIDDEN);
       }
     }

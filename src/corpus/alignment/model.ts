@@ -1,4 +1,4 @@
-import { FORBIDDEN, MEMBER, PINNED, RARE } from "./cells.ts";
+import { MEMBER, PINNED, RARE } from "./cells.ts";
 import { FERTILITIES, SentenceAligner } from "./sentence-aligner.ts";
 
 /** Distances beyond this share one distortion parameter. */
@@ -46,77 +46,134 @@ export function newCounts(layout: Layout): Float64Array {
   return new Float64Array(sections(layout).size);
 }
 
-const aligner = new SentenceAligner();
-/** [m][l + 1]: which t and which d made each weight; -1 for a t that is not learned. */
-const translationAt = new Int32Array(aligner.weights.length);
-const distortionAt = new Int32Array(aligner.weights.length);
-
 /**
- * Loads each sentence into `aligner` twice, first with its targets choosing among its opinion words and then the
- * reverse, and calls `visit` with where the choosers' and the partners' members start.
- * `rows` gives the corpus's row for each of the shard's own pairs.
+ * Walks a shard's cells, loading each sentence into `aligner` twice: first with its targets choosing among its opinion
+ * words, then the reverse. The shard's own t values are gathered first, as the corpus's table outgrows the cache.
  */
-function forEachDirection(cells: Int32Array, rows: Int32Array, model: AlignmentModel, visit: (choosers: number, partners: number) => void): void {
-  const { parameters, ibm } = model;
-  const { nulls, distortions, fertilities } = sections(model);
-  const { weights, n } = aligner;
-  for (let at = 0; at < cells.length; ) {
+class Walk {
+  readonly aligner = ALIGNER;
+  /** [shard's pairs + 1][2]; the first row is for forbidden cells. */
+  readonly translations: Float32Array;
+  /** [m][l + 1]: which of `translations`, and which of the 2 DISTORTIONS, made each weight. */
+  readonly translationAt = TRANSLATION_AT;
+  readonly distortionAt = DISTORTION_AT;
+  direction = 1;
+  /** Where the members and cells of the sentence at hand start. */
+  choosers = 0;
+  partners = 0;
+  grid = 0;
+  private next = 0;
+  private readonly distortions: Float64Array;
+  private readonly nulls: Float32Array;
+  private readonly fertilities: Float32Array | undefined;
+
+  /** `rows` gives the corpus's row for each of the shard's own pairs. */
+  constructor(
+    private readonly cells: Int32Array,
+    rows: Int32Array,
+    model: AlignmentModel,
+  ) {
+    const { parameters } = model;
+    const { nulls, distortions, fertilities } = sections(model);
+    this.translations = new Float32Array(2 * rows.length + 2);
+    for (let i = 0; i < 2 * rows.length; i++)
+      this.translations[i + 2] = rows[i >> 1] === RARE ? RARE_WEIGHT : parameters[2 * rows[i >> 1] + (i & 1)];
+    this.distortions = Float64Array.from(parameters.subarray(distortions, fertilities));
+    this.nulls = parameters.subarray(nulls);
+    this.fertilities = model.ibm === 3 ? parameters.subarray(fertilities) : undefined;
+  }
+
+  /** False at the end. */
+  step(): boolean {
+    const { cells, aligner, translations, distortions, translationAt, distortionAt, fertilities } = this;
+    const { weights, n } = aligner;
+    const at = this.next;
+    if (at >= cells.length) return false;
+    const direction = 1 - this.direction;
     const targets = cells[at];
     const words = cells[at + 1];
     const grid = at + 2 + MEMBER * (targets + words);
-    for (let direction = 0; direction < 2; direction++) {
-      const m = direction === 0 ? targets : words;
-      const l = targets + words - m;
-      const choosers = at + 2 + direction * MEMBER * targets;
-      const partners = at + 2 + (1 - direction) * MEMBER * targets;
-      const d = distortions + direction * DISTORTIONS;
-      for (let j = 0, w = 0; j < m; j++) {
-        const position = cells[choosers + j * MEMBER + 1];
-        for (let i = 0; i < l; i++, w++) {
-          const local = cells[grid + (direction === 0 ? j * words + i : i * words + j)];
-          const cell = local === FORBIDDEN ? local : rows[local];
-          const offset = (position & (PINNED - 1)) - (cells[partners + i * MEMBER + 1] & (PINNED - 1));
-          translationAt[w] = cell < 0 ? -1 : 2 * cell + direction;
-          distortionAt[w] = d + REACH + (offset < -REACH ? -REACH : offset > REACH ? REACH : offset);
-          weights[w] = cell === FORBIDDEN ? 0 : (cell === RARE ? RARE_WEIGHT : parameters[2 * cell + direction]) * parameters[distortionAt[w]];
-        }
-        translationAt[w] = nulls + cells[choosers + j * MEMBER];
-        distortionAt[w] = d + DISTORTIONS - 1;
-        weights[w] = parameters[translationAt[w]] * parameters[distortionAt[w]] * (position >= PINNED ? PINNED_NULL : 1);
-        w++;
+    const m = direction === 0 ? targets : words;
+    const l = targets + words - m;
+    const choosers = at + 2 + direction * MEMBER * targets;
+    const partners = at + 2 + (1 - direction) * MEMBER * targets;
+    const rowStep = direction === 0 ? words : 1;
+    const columnStep = direction === 0 ? 1 : words;
+    const centre = direction * DISTORTIONS + REACH;
+    const nullDistortion = distortions[centre + REACH + 1];
+    for (let j = 0, w = 0; j < m; j++) {
+      const position = cells[choosers + j * MEMBER + 1];
+      for (let i = 0; i < l; i++, w++) {
+        const translation = 2 * cells[grid + j * rowStep + i * columnStep] + 2 + direction;
+        const distortion = centre + CLIPPED[(position - cells[partners + i * MEMBER + 1]) & 255];
+        translationAt[w] = translation;
+        distortionAt[w] = distortion;
+        weights[w] = translations[translation] * distortions[distortion];
       }
-      for (let i = 0; ibm === 3 && i < l; i++) {
-        for (let f = 0; f < FERTILITIES; f++) n[i * FERTILITIES + f] = parameters[fertilities + cells[partners + i * MEMBER] * FERTILITIES + f];
-      }
-      aligner.m = m;
-      aligner.l = l;
-      visit(choosers, partners);
+      weights[w++] = this.nulls[cells[choosers + j * MEMBER]] * nullDistortion * (position >= PINNED ? PINNED_NULL : 1);
     }
-    at = grid + targets * words;
+    for (let i = 0; fertilities && i < l; i++) {
+      for (let f = 0; f < FERTILITIES; f++)
+        n[i * FERTILITIES + f] = fertilities[cells[partners + i * MEMBER] * FERTILITIES + f];
+    }
+    aligner.m = m;
+    aligner.l = l;
+    this.direction = direction;
+    this.choosers = choosers;
+    this.partners = partners;
+    this.grid = grid;
+    if (direction === 1) this.next = grid + targets * words;
+    return true;
   }
 }
 
+const ALIGNER = new SentenceAligner();
+const TRANSLATION_AT = new Int32Array(ALIGNER.weights.length);
+const DISTORTION_AT = new Int32Array(ALIGNER.weights.length);
+/** An offset, given by its low byte, cut to REACH. A table has no branch to mispredict. */
+const CLIPPED = Int8Array.from({ length: 256 }, (_, byte) => Math.max(-REACH, Math.min(REACH, (byte << 24) >> 24)));
+
+function fixed(chance: number): number {
+  return (FIXED_POINT * chance + 0.5) | 0;
+}
+
 /** The E step over one shard. Adds to `counts`, and gives `onLikelihood` each sum over alignments of IBM 1 and 2. */
-export function expect(cells: Int32Array, rows: Int32Array, model: AlignmentModel, counts: Float64Array, onLikelihood?: (likelihood: number) => void): void {
-  const { fertilities } = sections(model);
+export function expect(
+  cells: Int32Array,
+  rows: Int32Array,
+  model: AlignmentModel,
+  counts: Float64Array,
+  onLikelihood?: (likelihood: number) => void,
+): void {
+  const { nulls, distortions, fertilities } = sections(model);
+  const walk = new Walk(cells, rows, model);
+  const { aligner, translationAt, distortionAt } = walk;
   const { posteriors, fertilityPosteriors } = aligner;
-  forEachDirection(cells, rows, model, (_, partners) => {
+  const pairCounts = new Float64Array(walk.translations.length);
+  while (walk.step()) {
+    const { m, l } = aligner;
     if (model.ibm === 3) {
       aligner.inferWithFertility();
-      for (let i = 0; i < aligner.l; i++) {
-        const row = fertilities + cells[partners + i * MEMBER] * FERTILITIES;
-        for (let f = 0; f < FERTILITIES; f++) counts[row + f] += (FIXED_POINT * fertilityPosteriors[i * FERTILITIES + f] + 0.5) | 0;
+      for (let i = 0; i < l; i++) {
+        const row = fertilities + cells[walk.partners + i * MEMBER] * FERTILITIES;
+        for (let f = 0; f < FERTILITIES; f++) counts[row + f] += fixed(fertilityPosteriors[i * FERTILITIES + f]);
       }
     } else {
       const likelihood = aligner.inferIndependent();
       onLikelihood?.(likelihood);
     }
-    for (let w = 0, end = aligner.m * (aligner.l + 1); w < end; w++) {
-      const count = (FIXED_POINT * posteriors[w] + 0.5) | 0;
-      if (translationAt[w] >= 0) counts[translationAt[w]] += count;
-      counts[distortionAt[w]] += count;
+    for (let j = 0, w = 0; j < m; j++, w++) {
+      for (let i = 0; i < l; i++, w++) {
+        const count = fixed(posteriors[w]);
+        pairCounts[translationAt[w]] += count;
+        counts[distortions + distortionAt[w]] += count;
+      }
+      counts[nulls + cells[walk.choosers + j * MEMBER]] += fixed(posteriors[w]);
+      counts[distortions + (walk.direction + 1) * DISTORTIONS - 1] += fixed(posteriors[w]);
     }
-  });
+  }
+  for (let i = 0; i < 2 * rows.length; i++)
+    if (rows[i >> 1] !== RARE) counts[2 * rows[i >> 1] + (i & 1)] += pairCounts[i + 2];
 }
 
 /** The M step: each table that the model has is made a distribution again. `pairKeys` is [pairs][2]. */
@@ -135,26 +192,39 @@ export function maximise(model: AlignmentModel, counts: Float64Array, pairKeys: 
   normalise(nulls, nulls + model.targetCount);
   normalise(nulls + model.targetCount, distortions);
   if (model.ibm >= 2) for (const from of [distortions, distortions + DISTORTIONS]) normalise(from, from + DISTORTIONS);
-  if (model.ibm === 3) for (let from = fertilities; from < size; from += FERTILITIES) normalise(from, from + FERTILITIES, 0.5 * FIXED_POINT);
+  if (model.ibm === 3)
+    for (let from = fertilities; from < size; from += FERTILITIES)
+      normalise(from, from + FERTILITIES, 0.5 * FIXED_POINT);
   return { ...model, parameters };
 }
 
 /** Calls `link` once for each pair of items that the best alignment of either direction joins. */
-export function forEachAlignedPair(cells: Int32Array, rows: Int32Array, model: AlignmentModel, link: (target: number, word: number, row: number, directions: number) => void): void {
-  const forward = new Int32Array(aligner.alignment.length);
-  forEachDirection(cells, rows, model, (choosers, partners) => {
-    const { alignment, m, l } = aligner;
+export function forEachAlignedPair(
+  cells: Int32Array,
+  rows: Int32Array,
+  model: AlignmentModel,
+  link: (target: number, word: number, row: number, directions: number) => void,
+): void {
+  const walk = new Walk(cells, rows, model);
+  const { aligner } = walk;
+  const { alignment } = aligner;
+  const forward = new Int32Array(alignment.length);
+  while (walk.step()) {
+    const { m, l } = aligner;
     if (model.ibm === 3) aligner.climb();
     else aligner.alignIndependent();
-    if (choosers < partners) {
-      for (let j = 0; j < m; j++) forward[j] = alignment[j];
-      return;
-    }
-    for (let target = 0; target < l; target++) {
+    if (walk.direction === 0) for (let j = 0; j < m; j++) forward[j] = alignment[j];
+    for (let target = 0; walk.direction === 1 && target < l; target++) {
       for (let word = 0; word < m; word++) {
         const directions = Number(forward[target] === word) + Number(alignment[word] === target);
-        if (directions > 0) link(cells[partners + target * MEMBER + 2], cells[choosers + word * MEMBER + 2], rows[cells[choosers + m * MEMBER + target * m + word]], directions);
+        if (directions > 0)
+          link(
+            cells[walk.partners + target * MEMBER + 2],
+            cells[walk.choosers + word * MEMBER + 2],
+            rows[cells[walk.grid + target * m + word]],
+            directions,
+          );
       }
     }
-  });
+  }
 }

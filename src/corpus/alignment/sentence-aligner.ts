@@ -74,7 +74,10 @@ export class SentenceAligner {
   swapRatio(j: number, k: number): number {
     const { weights, alignment } = this;
     const width = this.l + 1;
-    return (weights[j * width + alignment[k]] * weights[k * width + alignment[j]]) / (weights[j * width + alignment[j]] * weights[k * width + alignment[k]]);
+    return (
+      (weights[j * width + alignment[k]] * weights[k * width + alignment[j]]) /
+      (weights[j * width + alignment[j]] * weights[k * width + alignment[k]])
+    );
   }
 
   /** From the IBM 2 alignment, takes the best move or swap until none helps (Brown et al. 1993, section 4.3). */

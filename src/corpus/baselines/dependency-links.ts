@@ -14,14 +14,21 @@ export function dependencyLinks(pipeline: Pipeline, sentence: number, patterns: 
   const { heads, relations } = pipeline.parse(sentence);
   const from = tokens.bounds[sentence];
   const length = tokens.bounds[sentence + 1] - from;
-  const kind = (i: number): string => (isNominal(tokens.tag[from + i]) ? "noun" : tokens.tag[from + i] === ADJ ? "adjective" : "");
+  const kind = (i: number): string =>
+    isNominal(tokens.tag[from + i]) ? "noun" : tokens.tag[from + i] === ADJ ? "adjective" : "";
   const relation = (i: number): string => RELATIONS[relations[i]];
   const { partOf, owns, has, none } = language.patterns;
   const links: [number, number][] = [];
   for (let i = 0; i < length; i++) {
     const head = heads[i];
     if (head < 0) continue;
-    if (patterns && relation(i) === "case" && kind(head) === "noun" && heads[head] >= 0 && kind(heads[head]) === "noun") {
+    if (
+      patterns &&
+      relation(i) === "case" &&
+      kind(head) === "noun" &&
+      heads[head] >= 0 &&
+      kind(heads[head]) === "noun"
+    ) {
       // "The lens of the camera", "the camera's lens".
       if (partOf.has(tokens.norm(from + i)) || owns.has(tokens.norm(from + i))) links.push([heads[head], head]);
     }
@@ -29,7 +36,8 @@ export function dependencyLinks(pipeline: Pipeline, sentence: number, patterns: 
     if (!kind(i)) continue;
     if (patterns && none.has(tokens.norm(from + head)) && relation(i) === "obj") links.push([i, head]);
     // R1 and R2, direct: "a good screen", "the screen is good". R3 and R4, direct: "video and audio", "thin and light".
-    if (kind(head) && (kind(i) === kind(head) ? relation(i) === "conj" : MODIFYING.has(relation(i)))) links.push([head, i]);
+    if (kind(head) && (kind(i) === kind(head) ? relation(i) === "conj" : MODIFYING.has(relation(i))))
+      links.push([head, i]);
     if (!MODIFYING.has(relation(i))) continue;
     for (let j = i + 1; j < length; j++) {
       if (heads[j] !== head || !kind(j) || !MODIFYING.has(relation(j))) continue;

@@ -12,19 +12,24 @@ function byCount(evidence: Evidence, isKept: (id: number) => unknown): Ranking {
 }
 
 export function rankByFrequency(evidence: Evidence): Ranking {
-  return withShareThreshold(normalised(byCount(evidence, () => true).scores));
+  return withShareThreshold(evidence, normalised(byCount(evidence, () => true).scores));
 }
 
 export function rankByTfIdf(evidence: Evidence): Ranking {
-  return withShareThreshold(importance(evidence));
+  return withShareThreshold(evidence, importance(evidence));
 }
 
 /** [terms]: Hu and Liu's frequent features, after redundancy pruning. Their phrases are compact by construction. */
 export function frequentFeatures({ list, targetCount }: Terms, sentences: number): Uint8Array {
   const least = Math.max(2, LEAST_SUPPORT * sentences);
-  const inPhrases = new Set(list.slice(0, targetCount).flatMap(({ lemmas, count }) => (lemmas.length > 1 && count >= least ? lemmas : [])));
-  const isRedundant = (lemmas: string[], count: number): boolean => lemmas.length === 1 && inPhrases.has(lemmas[0]) && count < LEAST_PURE_SUPPORT;
-  return Uint8Array.from(list, ({ lemmas, count }, id) => Number(id < targetCount && (count >= least || inPhrases.has(lemmas.join())) && !isRedundant(lemmas, count)));
+  const inPhrases = new Set(
+    list.slice(0, targetCount).flatMap(({ lemmas, count }) => (lemmas.length > 1 && count >= least ? lemmas : [])),
+  );
+  const isRedundant = (lemmas: string[], count: number): boolean =>
+    lemmas.length === 1 && inPhrases.has(lemmas[0]) && count < LEAST_PURE_SUPPORT;
+  return Uint8Array.from(list, ({ lemmas, count }, id) =>
+    Number(id < targetCount && (count >= least || inPhrases.has(lemmas.join())) && !isRedundant(lemmas, count)),
+  );
 }
 
 /** Hu and Liu 2004: frequent features, and infrequent ones that the frequent ones' adjectives point to. */
@@ -63,10 +68,13 @@ export function rankByHits(evidence: Evidence): Ranking {
   const { list, targetCount } = evidence.terms;
   const { keys } = evidence.links;
   // Whatever points at a target is its hub: an opinion word, "no", or another target such as its whole.
-  const rows = Int32Array.from({ length: keys.length / 2 }, (_, row) => row).filter((row) => keys[2 * row] < targetCount);
+  const rows = Int32Array.from({ length: keys.length / 2 }, (_, row) => row).filter(
+    (row) => keys[2 * row] < targetCount,
+  );
   const [targets, hubs] = [0, 1].map((side) => rows.map((row) => keys[2 * row + side]));
   const ones = new Float64Array(rows.length).fill(1);
   let authority: Float64Array = new Float64Array(list.length).fill(1);
-  for (let step = 0; step < HITS_STEPS; step++) authority = normalised(spread(spread(authority, targets, hubs, ones), hubs, targets, ones));
-  return withShareThreshold(normalised(authority.map((value, id) => value * Math.log(1 + list[id].count))));
+  for (let step = 0; step < HITS_STEPS; step++)
+    authority = normalised(spread(spread(authority, targets, hubs, ones), hubs, targets, ones));
+  return withShareThreshold(evidence, normalised(authority.map((value, id) => value * Math.log(1 + list[id].count))));
 }

@@ -41,14 +41,16 @@ export const analyse: Pass<AnalyseParameters, CorpusCounts> = {
       };
       for (const document of documentsOf(work.load<InputRecord[]>(`records-${number}`))) {
         const records = document.map((record) => emptyResult(record, engine.languageOf(record.text)));
-        if (parameters.source === "model") engine.analyse(records, { doubt: { share: DOUBT, doubtful }, onRecord: addItems });
+        if (parameters.source === "model")
+          engine.analyse(records, { doubt: { share: DOUBT, doubtful }, onRecord: addItems });
         for (const [ordinal, record] of records.entries()) {
           const pipeline = parameters.source === "model" ? undefined : engine.pipeline(record.lang);
           if (pipeline?.read(record.text)) addItems(ordinal, record, pipeline);
           builder.addRecord(record, doubtful);
-          addCount(counts.records, record.lang);
+          if (/\S/.test(record.text)) addCount(counts.records, record.lang);
           counts.opinions += record.opinions.length;
-          for (const held of [record.opinions, record.statements]) for (const { speaker } of held) if (speaker) addCount(counts.speakers, speaker);
+          for (const held of [record.opinions, record.statements])
+            for (const { speaker } of held) if (speaker) addCount(counts.speakers, speaker);
         }
         first += records.length;
       }

@@ -26,43 +26,65 @@ export interface SelectionOptions {
   rules?: AspectRule[];
 }
 
-/** Finds the term that a user's words name, in any inflection or script. */
-function termFinder({ terms }: Evidence, engine: Engine): (words: string) => number | undefined {
-  const byKey = new Map(terms.list.slice(0, terms.targetCount).map(({ key }, id) => [key, id]));
-  const byName = new Map(terms.list.slice(0, terms.targetCount).map(({ name }, id) => [name, id]));
+/** Finds the terms that a user's words name, in any inflection or script. "wifi" may be a term in both languages. */
+function termFinder({ terms }: Evidence, engine: Engine): (words: string) => number[] {
+  const ids = new Map<string, number[]>();
+  for (const [id, { key, name }] of terms.list.slice(0, terms.targetCount).entries())
+    for (const form of [key, name]) ids.set(form, [...(ids.get(form) ?? []), id]);
   return (words) => {
     const pipeline = engine.pipeline(engine.languageOf(words));
     const count = pipeline?.read(words).count;
-    if (!pipeline || !count) return byName.get(words);
-    return byName.get(words) ?? byKey.get(termKey(TARGET, pipeline.language, parsePhrase(new Phrases(pipeline).name(TARGET, 0, count)).lemmas));
+    const key =
+      pipeline && count
+        ? termKey(TARGET, pipeline.language, parsePhrase(new Phrases(pipeline).name(TARGET, 0, count)).lemmas)
+        : "";
+    return ids.get(words) ?? ids.get(key) ?? [];
   };
 }
 
 /** The targets that pass, and their aspects: the user's first, then the rest grouped among themselves. */
-export function chooseTargets(evidence: Evidence, ranking: Ranking, engine: Engine, { top, threshold, rules = [] }: SelectionOptions): Selection {
+export function chooseTargets(
+  evidence: Evidence,
+  ranking: Ranking,
+  engine: Engine,
+  { top, threshold, rules = [] }: SelectionOptions,
+): Selection {
   const { scores } = ranking;
   const { list } = evidence.terms;
   const byScore = (a: number, b: number): number => scores[b] - scores[a] || a - b;
   const claimed = new Set<number>();
-  const find = rules.length > 0 ? termFinder(evidence, engine) : () => undefined;
+  const find = rules.length > 0 ? termFinder(evidence, engine) : () => [];
   const aspects: Aspect[] = rules.map((rule) => {
-    const members = [...new Set(rule.targets.flatMap((words) => find(words) ?? []))].filter((id) => !claimed.has(id)).sort(byScore);
+    const members = [...new Set(rule.targets.flatMap(find))].filter((id) => !claimed.has(id)).sort(byScore);
     for (const id of members) claimed.add(id);
     return { name: rule.name, members, rule };
   });
   const ignored = new Set(aspects.flatMap(({ rule, members }) => (rule?.isIgnored ? members : [])));
   const least = threshold ?? (top === undefined ? ranking.threshold : 0);
-  const passes = (id: number): boolean => (claimed.has(id) ? !ignored.has(id) : scores[id] > 0 && scores[id] >= least);
+  const passes = (id: number): boolean =>
+    claimed.has(id) ? !ignored.has(id) && scores[id] >= (threshold ?? 0) : scores[id] > 0 && scores[id] >= least;
   const targets = [...scores.keys()].filter(passes).sort(byScore).slice(0, top);
+  const byName = new Map<string, Aspect>();
   for (const lang of new Set(targets.map((id) => list[id].lang))) {
     const free = targets.filter((id) => list[id].lang === lang && !claimed.has(id));
     for (const members of groupTargets(free, list, evidence.graph, engine.pipeline(lang) as Pipeline)) {
-      const { name } = list[members[0]];
-      // Names must differ, or reading the table back would merge the rows.
-      const isTaken = aspects.some((other) => other.name === name);
-      aspects.push({ name: isTaken ? `${name} (${lang})` : name, members });
+      // A name may stand in one row only, or the table could not be read back.
+      const names = members.map((id) => list[id].name.toLowerCase());
+      const twin = names.map((name) => byName.get(name)).find(Boolean);
+      const aspect = twin ?? { name: list[members[0]].name, members: [] };
+      if (!twin) aspects.push(aspect);
+      for (const [i, id] of members.entries()) {
+        const home = byName.get(names[i]) ?? aspect;
+        home.members.push(id);
+        byName.set(names[i], home);
+      }
     }
   }
-  const weights = new Map(aspects.map((aspect) => [aspect, aspect.rule?.isIgnored ? -1 : aspect.members.reduce((sum, id) => sum + scores[id], 0)]));
+  const weights = new Map(
+    aspects.map((aspect) => [
+      aspect,
+      aspect.rule?.isIgnored ? -1 : aspect.members.reduce((sum, id) => sum + scores[id], 0),
+    ]),
+  );
   return { targets, aspects: aspects.sort((a, b) => (weights.get(b) as number) - (weights.get(a) as number)) };
 }

@@ -13,7 +13,11 @@ import type { Pass, Workspace } from "../workspace.ts";
 import type { PhraseCounts } from "./analyse-pass.ts";
 
 /** Calls `visit` with each phrase of the shards, the hash of its lemmas, and its count in that shard. */
-function forEachPhrase(work: Workspace, shards: number[], visit: (phrase: string, hash: number, count: number) => void): void {
+function forEachPhrase(
+  work: Workspace,
+  shards: number[],
+  visit: (phrase: string, hash: number, count: number) => void,
+): void {
   for (const number of shards) {
     const { phrases, counts } = work.load<PhraseCounts>(`phrases-${number}`);
     for (let i = 0; i < phrases.length; i++) {
@@ -61,7 +65,8 @@ function pairHash(a: number, b: number): number {
 /** Calls `visit` with the two terms of each link. */
 function forEachLink({ termOf, links }: ShardTerms, visit: (a: number, b: number, weight: number) => void): void {
   for (let at = 0; at < links.length; at += Link.width) {
-    const [a, b] = [termOf[links[at + Link.a]], termOf[links[at + Link.b]]];
+    const a = termOf[links[at + Link.a]];
+    const b = termOf[links[at + Link.b]];
     if (a >= 0 && b >= 0 && a !== b) visit(a, b, links[at + Link.weight]);
   }
 }
@@ -81,6 +86,7 @@ export const resolveTerms: Pass<ResolveParameters, Int32Array> = {
   run(work, shards, { method, isAligned, shardCount, phraseTerms, targetCount, frequent }) {
     const sketch = newSketch(4 * shardCount);
     const { nearest, source } = METHODS[method];
+    const pairs = new PairTable(1);
     for (const number of shards) {
       const shard = work.load<Shard>(`shard-${number}`);
       const resolved = Int32Array.from(shard.phrases, (phrase) => phraseTerms.get(phrase) ?? -4);
@@ -97,16 +103,24 @@ export const resolveTerms: Pass<ResolveParameters, Int32Array> = {
         found.push(termOf[item]);
         found.push(shard.opinions[at + Found.confidence]);
       }
-      const terms: ShardTerms = { termOf, wordsOf, found: found.toArray(), links: nearest ? nearestLinks(shard, termOf, targetCount, frequent) : shard.links };
-      const pairs = new PairTable(0);
+      const terms: ShardTerms = {
+        termOf,
+        wordsOf,
+        found: found.toArray(),
+        links: nearest ? nearestLinks(shard, termOf, targetCount, frequent) : shard.links,
+      };
+      pairs.clear();
       const count = (a: number, b: number): number => {
-        sketch[pairHash(a, b) & (sketch.length - 1)]++;
-        return pairs.row(a, b);
+        const row = pairs.row(a, b);
+        pairs.values[row]++;
+        return row;
       };
       forEachLink(terms, count);
       if (isAligned) work.save(`grid-${number}`, buildCells(shard, termOf, targetCount, source === "model", count));
       work.save(`terms-${number}`, terms);
-      work.save(`pairs-${number}`, pairs.data().keys);
+      const { keys, values, size } = pairs;
+      for (let r = 0; r < size; r++) sketch[pairHash(keys[2 * r], keys[2 * r + 1]) & (sketch.length - 1)] += values[r];
+      work.save(`pairs-${number}`, keys.subarray(0, 2 * size));
     }
     return sketch;
   },
@@ -118,7 +132,8 @@ export const collectPairs: Pass<{ frequent: Uint8Array }, PairData> = {
     const pairs = new PairTable(0);
     for (const number of shards) {
       const keys = work.load<Int32Array>(`pairs-${number}`);
-      for (let at = 0; at < keys.length; at += 2) if (isFrequent(frequent, pairHash(keys[at], keys[at + 1]))) pairs.row(keys[at], keys[at + 1]);
+      for (let at = 0; at < keys.length; at += 2)
+        if (isFrequent(frequent, pairHash(keys[at], keys[at + 1]))) pairs.row(keys[at], keys[at + 1]);
     }
     return pairs.data();
   },

@@ -11,10 +11,10 @@ import type { Language } from "../../text/language.ts";
 import type { Runner } from "./runner.ts";
 
 /** About this many of the commonest phrases, and of the commonest pairs, are kept. They bound the memory. */
-const MAX_PHRASES = 150_000;
-const MAX_PAIRS = 1_000_000;
-/** EM iterations of IBM 1, 2 and 3. More changed no dev score. */
-const ITERATIONS = [3, 3, 2];
+const MAX_PHRASES = 100_000;
+const MAX_PAIRS = 400_000;
+/** EM iterations of IBM 1, 2 and 3. */
+const ITERATIONS = [2, 2, 2];
 
 export interface CorpusSettings {
   method: string;
@@ -33,10 +33,19 @@ export async function learnCorpus(
   const { shardCount } = runner;
   const { phrases: rule, nearest } = METHODS[method];
   const phraseCells = frequentCells(await runner.run("sketchPhrases", { shardCount }), MAX_PHRASES, 1);
-  const [terms, phraseTerms] = buildTerms(await runner.run("countPhrases", { frequent: phraseCells.bits }), rule, sentences, languageOf);
+  const [terms, phraseTerms] = buildTerms(
+    await runner.run("countPhrases", { frequent: phraseCells.bits }),
+    rule,
+    sentences,
+    languageOf,
+  );
   const { targetCount } = terms;
   const frequent = nearest === "frequent" ? frequentFeatures(terms, sentences) : undefined;
-  const pairCells = frequentCells(await runner.run("resolveTerms", { method, isAligned: ibm > 0, shardCount, phraseTerms, targetCount, frequent }), MAX_PAIRS, 1);
+  const pairCells = frequentCells(
+    await runner.run("resolveTerms", { method, isAligned: ibm > 0, shardCount, phraseTerms, targetCount, frequent }),
+    MAX_PAIRS,
+    1,
+  );
   const keys = sortedKeys((await runner.run("collectPairs", { frequent: pairCells.bits })).keys);
   await runner.run("indexPairs", { width: 0, keys, values: new Float64Array(0) });
 
@@ -44,11 +53,20 @@ export async function learnCorpus(
   let model: AlignmentModel | undefined;
   for (let level = 1; level <= ibm; level++) {
     model = { ...(model ?? uniformModel(layout)), ibm: level };
-    for (let iteration = 0; iteration < ITERATIONS[level - 1]; iteration++) model = maximise(model, await runner.run("expectation", model), keys);
+    for (let iteration = 0; iteration < ITERATIONS[level - 1]; iteration++)
+      model = maximise(model, await runner.run("expectation", model), keys);
   }
   const { links: values, found } = await runner.run("countLinks", { ...layout, model });
   const links = { width: LINK_COLUMNS, keys, values };
   // A confident pair is aligned too, so the larger of the two counts it once.
-  const graph = associate(links, layout.terms, targetCount, (row) => Math.max(values[row * LINK_COLUMNS + ALIGNED], values[row * LINK_COLUMNS + GIVEN]) / CERTAIN);
-  return { evidence: { terms, sentences, links, found, graph, lambda, languageOf }, floors: { phrases: phraseCells.floor, pairs: pairCells.floor } };
+  const graph = associate(
+    links,
+    layout.terms,
+    targetCount,
+    (row) => Math.max(values[row * LINK_COLUMNS + ALIGNED], values[row * LINK_COLUMNS + GIVEN]) / CERTAIN,
+  );
+  return {
+    evidence: { terms, sentences, links, found, graph, lambda, languageOf },
+    floors: { phrases: phraseCells.floor, pairs: pairCells.floor },
+  };
 }

@@ -56,9 +56,11 @@ export function settle(options: MineOptions): { engine: EngineOptions; settings:
   checkTakenBy("lambda", options.lambda, method);
   const { ibm = METHODS[method].ibm ?? 0, lambda = METHODS[method].lambda ?? 1 } = options;
   const levels = METHODS[method].source === "model" ? [0, 1, 2, 3] : [1, 2, 3];
-  if (options.ibm !== undefined && !levels.includes(ibm)) throw new UsageError(`--ibm takes one of: ${levels.join(", ")}.`);
+  if (options.ibm !== undefined && !levels.includes(ibm))
+    throw new UsageError(`--ibm takes one of: ${levels.join(", ")}.`);
   if (!(lambda >= 0 && lambda <= 1)) throw new UsageError("--lambda takes a number from 0 to 1.");
-  if (top !== undefined && !(Number.isInteger(top) && top > 0)) throw new UsageError("--top takes a whole number above 0.");
+  if (top !== undefined && !(Number.isInteger(top) && top > 0))
+    throw new UsageError("--top takes a whole number above 0.");
   if (threshold !== undefined && !(threshold >= 0)) throw new UsageError("--threshold takes a number, 0 or more.");
   if (options.about?.trim() === "") throw new UsageError("--about takes a word or phrase.");
   return { engine, settings: { method, ibm, lambda } };

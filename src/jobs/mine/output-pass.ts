@@ -10,13 +10,22 @@ import { mix } from "../../learn/hashing.ts";
 import { emptyResult } from "../../opinions/extractor.ts";
 import type { Sample } from "../../report/data.ts";
 import { excerpt, offer, REPORT_ASPECTS, REPORT_GROUPS } from "../../report/sampler.ts";
-import { type AnalysedRecord, type InputRecord, type Opinion, POLARITIES, type Polarity, wordsAt } from "../../text/record.ts";
+import { Utf8List } from "../../text/arrays.ts";
+import {
+  type AnalysedRecord,
+  type InputRecord,
+  type Opinion,
+  POLARITIES,
+  type Polarity,
+  type Statement,
+  wordsAt,
+} from "../../text/record.ts";
 import { type EngineOptions, engineFor } from "../engine.ts";
 import type { Pass, Workspace } from "../workspace.ts";
 import type { ShardTerms } from "./corpus-passes.ts";
 import { linkedOpinions, modelOpinions, type TermedOpinion } from "./final-opinions.ts";
 import { type Facets, facetText } from "./survey.ts";
-import { Column, mergeTallies, newTally, type Tally } from "./tally.ts";
+import { Column, mergeTallies, newTally, POLARITY_COLUMNS, type Tally } from "./tally.ts";
 
 export interface OutputParameters {
   engine: EngineOptions;
@@ -29,12 +38,15 @@ export interface OutputParameters {
   aspects: string[];
   /** The name under which each speaker is counted, where it differs. */
   speakers: Map<string, string>;
+  /** Those common enough to be shown in the report. */
+  sampledSpeakers: Set<string>;
   facets: Facets;
   columns: string[];
   hasEverySentence: boolean;
 }
 
-export const OPINION_COLUMNS = "id target expression polarity confidence aspect inferred holder speaker sentence lang".split(" ");
+export const OPINION_COLUMNS =
+  "id target expression polarity confidence aspect inferred holder speaker sentence lang".split(" ");
 export const STATEMENT_COLUMNS = "id doc speaker holder cue content lang".split(" ");
 /** Sentences kept for the report: for an aspect and polarity, and for one in each group, period or holder. */
 const SAMPLED = { aspect: 40, facet: 2 };
@@ -55,6 +67,7 @@ class ShardWriter {
   private readonly groups: Map<string, number>;
   private readonly periods = new Map<string, number>();
   private readonly aspectCells: string[];
+  private readonly parts = { jsonl: new Utf8List(), opinions: new Utf8List(), statements: new Utf8List() };
   private rank = 0;
 
   constructor(private readonly parameters: OutputParameters) {
@@ -68,30 +81,50 @@ class ShardWriter {
     const records = work.load<InputRecord[]>(`records-${number}`);
     const shard = work.load<Shard>(`shard-${number}`);
     const terms = work.load<ShardTerms>(`terms-${number}`);
-    const found = feedback
+    const opinionsOf = feedback
       ? modelOpinions(records, shard, terms, feedback)
-      : linkedOpinions(records, shard, terms, isAligned ? work.load(`aligned-${number}`) : terms.links, aspectOf, targetCount);
-    const results = records.map((record, r) => emptyResult(record, shard.langs[r]));
-    for (const [r, statement] of shard.statements) results[r].statements.push(statement);
-    const parts = { jsonl: [] as string[], opinions: [] as string[], statements: [] as string[] };
+      : linkedOpinions(
+          records,
+          shard,
+          terms,
+          isAligned ? work.load(`aligned-${number}`) : terms.links,
+          aspectOf,
+          targetCount,
+        );
+    const { parts } = this;
+    const statements = new Map<number, Statement[]>();
+    for (const [r, statement] of shard.statements)
+      statements
+        .set(r, statements.get(r) ?? [])
+        .get(r)
+        ?.push(statement);
     this.periods.clear();
     this.rank = number * 2 ** 20;
-    for (const [r, record] of results.entries()) {
+    for (let r = 0; r < records.length; r++) {
+      const record = emptyResult(records[r], shard.langs[r]);
+      const found = opinionsOf(r);
       const fields = flatten(record.fields ?? {});
-      const ownCells = columns.map((column) => `,${csvCell(Object.hasOwn(fields, column) ? fields[column] : "")}`).join("");
-      record.opinions = found[r].map(({ opinion }) => opinion);
-      record.opinionated = shard.verdicts[r] ?? record.opinions.length > 0;
-      for (const held of [record.opinions, record.statements]) for (const one of held) one.speaker &&= speakers.get(one.speaker) ?? one.speaker;
-      this.addOpinions(record, found[r], fields, ownCells, parts.opinions);
+      const ownCells = columns
+        .map((column) => `,${csvCell(Object.hasOwn(fields, column) ? fields[column] : "")}`)
+        .join("");
+      record.opinions = found.map(({ opinion }) => opinion);
+      record.statements = statements.get(r) ?? [];
+      record.opinionated = shard.verdicts[r] ?? found.length > 0;
+      for (const held of [record.opinions, record.statements])
+        for (const one of held) one.speaker &&= speakers.get(one.speaker) ?? one.speaker;
+      if (found.length > 0) parts.opinions.push(this.addOpinions(record, found, fields, ownCells));
       for (const { speaker, holder, holderText, cue, content } of record.statements) {
         if ((!speaker && !holder) || this.mentionKind(record.lang, holderText) === "writer") continue;
-        parts.statements.push(`${csvLine([record.id, record.doc, speaker, holderText, wordsAt(record.text, cue), wordsAt(record.text, content), record.lang]).slice(0, -2)}${ownCells}\r\n`);
+        parts.statements.push(
+          `${csvLine([record.id, record.doc, speaker, holderText, wordsAt(record.text, cue), wordsAt(record.text, content), record.lang]).slice(0, -2)}${ownCells}\r\n`,
+        );
+        this.tally.statements++;
       }
-      parts.jsonl.push(JSON.stringify(record), "\n");
+      parts.jsonl.push(JSON.stringify(record));
+      parts.jsonl.push("\n");
+      this.tally.opinions += found.length;
     }
-    this.tally.opinions += parts.opinions.length;
-    this.tally.statements += parts.statements.length;
-    for (const [name, lines] of Object.entries(parts)) work.saveBytes(`${name}-${number}`, lines.join(""));
+    for (const [name, part] of Object.entries(parts)) work.saveBytes(`${name}-${number}`, part.take());
   }
 
   private mentionKind(lang: string, words: string | null): string | undefined {
@@ -107,11 +140,21 @@ class ShardWriter {
       const day = parseDate(written)[dateReading];
       this.periods.set(written, Number.isNaN(day) ? UNDATED : periodOf(day, unit));
     }
-    return { group: this.groups.get(facetText(fields, by)) ?? 0, period: this.periods.get(written) as number, rating: parseRating(facetText(fields, rating)) };
+    return {
+      group: this.groups.get(facetText(fields, by)) ?? 0,
+      period: this.periods.get(written) as number,
+      rating: parseRating(facetText(fields, rating)),
+    };
   }
 
-  private addOpinions(record: AnalysedRecord, found: TermedOpinion[], fields: Record<string, unknown>, ownCells: string, lines: string[]): void {
-    if (found.length === 0) return;
+  /** Gives a record's opinions their aspects, counts them, and returns their CSV lines. */
+  private addOpinions(
+    record: AnalysedRecord,
+    found: TermedOpinion[],
+    fields: Record<string, unknown>,
+    ownCells: string,
+  ): string {
+    let lines = "";
     const { aspectOf, aspects } = this.parameters;
     const { tally } = this;
     const place = this.placeOf(fields);
@@ -124,24 +167,45 @@ class ShardWriter {
       const aspect = key < 0 ? -1 : aspectOf[key];
       opinion.aspect = aspect < 0 ? null : aspects[aspect];
       if (aspect >= 0 && !opinion.target) opinion.inferred = true;
-      if (target >= 0) tally.terms[target * Column.polarities + polarity]++;
-      if (word >= 0) tally.terms[word * Column.polarities + polarity]++;
+      if (target >= 0) tally.terms[target * POLARITY_COLUMNS + polarity]++;
+      if (word >= 0) tally.terms[word * POLARITY_COLUMNS + polarity]++;
       if (aspect >= 0) {
         const isFirst = !counted.includes(aspect) && counted.push(aspect) > 0;
         this.count(tally.byGroup, aspect, place.group, polarity, opinion, isFirst, place.rating);
-        if (place.period !== UNDATED) this.count(tally.byPeriod, aspect, place.period, polarity, opinion, isFirst, place.rating);
+        if (place.period !== UNDATED)
+          this.count(tally.byPeriod, aspect, place.period, polarity, opinion, isFirst, place.rating);
       }
-      const holder = (opinion.speaker ?? (opinion.holderText && this.mentionKind(record.lang, opinion.holderText) !== "pronoun" ? opinion.holderText.toLowerCase() : "")).replace(/\s+/g, " ");
-      if (holder) addCount(tally.holders, [holder, aspect, polarity, aspect < 0 ? (opinion.targetText ?? "").toLowerCase() : ""].join("\t"));
+      const holder = (
+        opinion.speaker ??
+        (opinion.holderText && this.mentionKind(record.lang, opinion.holderText) !== "pronoun"
+          ? opinion.holderText.toLowerCase()
+          : "")
+      ).replace(/\s+/g, " ");
+      if (holder)
+        addCount(
+          tally.holders,
+          [holder, aspect, polarity, aspect < 0 ? (opinion.targetText ?? "").toLowerCase() : ""].join("\t"),
+        );
       if (aspect >= 0 && aspect < REPORT_ASPECTS) this.report(record, opinion, aspect, polarity, place, holder);
-      if (opinion.sentence[0] !== sentenceStart) [sentenceStart, lineEnd] = [opinion.sentence[0], `${csvCell(wordsAt(record.text, opinion.sentence))},${record.lang}${ownCells}\r\n`];
-      lines.push(
-        `${id},${csvCell(opinion.targetText)},${csvCell(opinion.expressionText)},${opinion.polarity ?? ""},${opinion.confidence},${this.aspectCells[aspect] ?? ""},${opinion.inferred ? "yes" : ""},${csvCell(opinion.holderText)},${csvCell(opinion.speaker)},${lineEnd}`,
-      );
+      if (opinion.sentence[0] !== sentenceStart)
+        [sentenceStart, lineEnd] = [
+          opinion.sentence[0],
+          `${csvCell(wordsAt(record.text, opinion.sentence))},${record.lang}${ownCells}\r\n`,
+        ];
+      lines += `${id},${csvCell(opinion.targetText)},${csvCell(opinion.expressionText)},${opinion.polarity ?? ""},${opinion.confidence},${this.aspectCells[aspect] ?? ""},${opinion.inferred ? "yes" : ""},${csvCell(opinion.holderText)},${csvCell(opinion.speaker)},${lineEnd}`;
     }
+    return lines;
   }
 
-  private count(table: PairTable, aspect: number, key: number, polarity: number, opinion: Opinion, isFirst: boolean, rating: number): void {
+  private count(
+    table: PairTable,
+    aspect: number,
+    key: number,
+    polarity: number,
+    opinion: Opinion,
+    isFirst: boolean,
+    rating: number,
+  ): void {
     const at = table.row(aspect, key) * Column.width;
     const values = table.values;
     values[at + polarity]++;
@@ -152,28 +216,46 @@ class ShardWriter {
     values[at + Column.ratingSum] += Math.round(1000 * rating);
   }
 
-  private report(record: AnalysedRecord, opinion: Opinion, aspect: number, polarity: number, { group, period }: Place, holder: string): void {
+  private report(
+    record: AnalysedRecord,
+    opinion: Opinion,
+    aspect: number,
+    polarity: number,
+    { group, period }: Place,
+    holder: string,
+  ): void {
     const { samples, cube } = this.tally;
     const shown = Math.min(group, REPORT_GROUPS);
     cube.add(aspect * (REPORT_GROUPS + 1) + shown, period, polarity, 1);
     // Sure opinions first, in a random order that depends on the input alone; the low bits keep ranks distinct.
     const ordinal = this.rank++;
-    const rank = ((opinion.confidence < 0.6 ? 4096 : 0) + (mix(mix(0, ordinal), ordinal / 2 ** 32) & 4095)) * 2 ** 40 + ordinal;
+    const rank =
+      ((opinion.confidence < 0.6 ? 4096 : 0) + (mix(mix(0, ordinal), ordinal / 2 ** 32) & 4095)) * 2 ** 40 + ordinal;
     let sample: Sample | undefined;
     const make = (): Sample => {
-      sample ??= [aspect, polarity, shown, period, ...excerpt(record.text, opinion.sentence, [opinion.target, opinion.expression, opinion.holder]), holder, String(record.id).slice(-80)];
+      sample ??= [
+        aspect,
+        polarity,
+        shown,
+        period,
+        ...excerpt(record.text, opinion.sentence, [opinion.target, opinion.expression, opinion.holder]),
+        holder,
+        String(record.id).slice(-80),
+      ];
       return sample;
     };
-    const cell = aspect * Column.polarities + polarity;
-    const cells = REPORT_ASPECTS * Column.polarities;
+    const cell = aspect * POLARITY_COLUMNS + polarity;
+    const cells = REPORT_ASPECTS * POLARITY_COLUMNS;
     if (this.parameters.hasEverySentence) {
       offer(samples, rank, 1, rank, make);
       return;
     }
     offer(samples, cell, SAMPLED.aspect, rank, make);
     offer(samples, (1 + shown) * cells + cell, SAMPLED.facet, rank, make);
-    if (period !== UNDATED) offer(samples, (2 + REPORT_GROUPS + (period & 255)) * cells + cell, SAMPLED.facet, rank, make);
-    if (holder) offer(samples, `${holder}\t${cell}`, 1, rank, make);
+    if (period !== UNDATED)
+      offer(samples, (2 + REPORT_GROUPS + (period & 255)) * cells + cell, SAMPLED.facet, rank, make);
+    if (holder && (!opinion.speaker || this.parameters.sampledSpeakers.has(opinion.speaker)))
+      offer(samples, `${holder}\t${cell}`, 1, rank, make);
   }
 }
 

@@ -10,10 +10,20 @@ import type { Tally } from "./tally.ts";
 
 const MAX_HOLDER_ROWS = 4000;
 
-export function reportData(title: string, { records, repeated, facets }: InputSummary, tables: Tables, tally: Tally): ReportData {
+export function reportData(
+  title: string,
+  { records, repeated, facets }: InputSummary,
+  tables: Tables,
+  tally: Tally,
+): ReportData {
   const cube = rowsOf(tally.cube);
-  const periods = [...new Set(cube.map(([, period]) => period))].filter((period) => period !== UNDATED).sort((a, b) => a - b);
-  const axis = periods.length > 0 ? Array.from({ length: periods[periods.length - 1] - periods[0] + 1 }, (_, i) => periods[0] + i) : [];
+  const periods = [...new Set(cube.map(([, period]) => period))]
+    .filter((period) => period !== UNDATED)
+    .sort((a, b) => a - b);
+  const axis =
+    periods.length > 0
+      ? Array.from({ length: periods[periods.length - 1] - periods[0] + 1 }, (_, i) => periods[0] + i)
+      : [];
   const periodIndex = (period: number): number => (period === UNDATED ? -1 : period - periods[0]);
   const groups = facets.groups.slice(0, REPORT_GROUPS).map(([name]) => name || "(empty)");
   if (facets.groups.length > REPORT_GROUPS) groups.push(`${formatCount(facets.groups.length - REPORT_GROUPS)} others`);
@@ -22,14 +32,33 @@ export function reportData(title: string, { records, repeated, facets }: InputSu
   const aspects = tables.aspects.filter(({ ignore }) => !ignore);
   return {
     title,
-    facts: [`${formatCount(records)} texts${repeated > 0 ? ` (${formatCount(repeated)} of them repeats)` : ""}`, `${formatCount(tally.opinions)} opinions`, `${formatCount(aspects.length)} aspects`],
-    aspects: aspects.slice(0, REPORT_ASPECTS).map(({ aspect, targets, reviews, meanRating }) => ({ name: aspect, targets, reviews, rating: meanRating })),
+    facts: [
+      `${formatCount(records)} texts${repeated > 0 ? ` (${formatCount(repeated)} of them repeats)` : ""}`,
+      `${formatCount(tally.opinions)} opinions`,
+      `${formatCount(aspects.length)} aspects`,
+    ],
+    aspects: aspects
+      .slice(0, REPORT_ASPECTS)
+      .map(({ aspect, targets, reviews, meanRating }) => ({ name: aspect, targets, reviews, rating: meanRating })),
     aspectCount: aspects.length,
     by: facets.by ?? "",
     groups,
     periods: axis.map((period) => periodName(period, facets.unit)),
-    cube: cube.map(([cell, period, counts]) => [Math.floor(cell / (REPORT_GROUPS + 1)), cell % (REPORT_GROUPS + 1), periodIndex(period), ...(counts as Counts)]),
-    holders: held.filter(([holder]) => names.has(holder)).slice(0, MAX_HOLDER_ROWS).map(([holder, aspect, , counts]) => [holder, aspect, ...(counts as Counts)]),
-    samples: samplesOf(tally.samples, (holder) => names.has(holder)).map((sample) => sample.with(3, periodIndex(sample[3])) as typeof sample),
+    cube: cube.map(([cell, period, counts]) => [
+      Math.floor(cell / (REPORT_GROUPS + 1)),
+      cell % (REPORT_GROUPS + 1),
+      periodIndex(period),
+      counts[0],
+      counts[1],
+      counts[2],
+      counts[3],
+    ]),
+    holders: held
+      .filter(([holder]) => names.has(holder))
+      .slice(0, MAX_HOLDER_ROWS)
+      .map(([holder, aspect, , counts]) => [holder, aspect, ...(counts as Counts)]),
+    samples: samplesOf(tally.samples, (holder) => names.has(holder)).map(
+      (sample) => sample.with(3, periodIndex(sample[3])) as typeof sample,
+    ),
   };
 }

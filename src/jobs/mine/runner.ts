@@ -18,7 +18,10 @@ export function localExecutor(slots: number, isSmall: () => boolean): Executor {
   const threads = new Threads(slots);
   return {
     slots,
-    run: (tasks) => mapInOrder(tasks, slots > 1 ? 3 * slots : 1, (task) => (slots > 1 && !isSmall() ? threads.run("pass", task) : runTask("pass", task))),
+    run: (tasks) =>
+      mapInOrder(tasks, slots > 1 ? 3 * slots : 1, (task) =>
+        slots > 1 && !isSmall() ? threads.run("pass", task) : runTask("pass", task),
+      ),
     close: () => threads.close(),
   };
 }
@@ -38,7 +41,11 @@ export class Runner {
   ) {}
 
   /** `arriving` yields shards as they are written; by default all shards are dealt out among the slots. */
-  async run<Name extends PassName>(pass: Name, parameters: PassParameters<Name>, arriving?: AsyncIterable<number>): Promise<PassResult<Name>> {
+  async run<Name extends PassName>(
+    pass: Name,
+    parameters: PassParameters<Name>,
+    arriving?: AsyncIterable<number>,
+  ): Promise<PassResult<Name>> {
     const began = performance.now();
     const { work } = this;
     const step = ++this.step;
@@ -50,7 +57,8 @@ export class Runner {
     const groups = Array.from({ length: Math.min(this.executor.slots, this.shardCount) }, (): number[] => []);
     for (let shard = 0; shard < this.shardCount; shard++) groups[shard % groups.length].push(shard);
     async function* tasks(): AsyncGenerator<PassTask> {
-      for await (const shards of arriving ?? groups) yield { workspace: work.path, pass, parameters: `parameters-${step}`, shards: [shards].flat() };
+      for await (const shards of arriving ?? groups)
+        yield { workspace: work.path, pass, parameters: `parameters-${step}`, shards: [shards].flat() };
     }
     let result: PassResult<Name> | undefined;
     let done = 0;

@@ -18,16 +18,26 @@ const LAUNCHER = "doxa-task.mjs";
 const RUNTIME_PACKAGES = ["@node-rs", "opencc-js", "entities"];
 
 function findSparkSql(): string {
-  const folders = [process.env.SPARK_HOME && join(process.env.SPARK_HOME, "bin"), ...(process.env.PATH ?? "").split(delimiter)];
-  const found = folders.filter(Boolean).map((folder) => join(folder as string, "spark-sql")).find(existsSync);
-  if (!found) throw new InputError('--spark needs spark-sql on PATH or under SPARK_HOME. Get it with "conda install -c conda-forge pyspark", or from spark.apache.org.');
+  const folders = [
+    process.env.SPARK_HOME && join(process.env.SPARK_HOME, "bin"),
+    ...(process.env.PATH ?? "").split(delimiter),
+  ];
+  const found = folders
+    .filter(Boolean)
+    .map((folder) => join(folder as string, "spark-sql"))
+    .find(existsSync);
+  if (!found)
+    throw new InputError(
+      '--spark needs spark-sql on PATH or under SPARK_HOME. Get it with "conda install -c conda-forge pyspark", or from spark.apache.org.',
+    );
   return found;
 }
 
 /** Copies Doxa and its models to the shared storage, so that executors need only Node. Returns the worker's URL. */
 function shipRuntime(work: Workspace): string {
   const runtime = work.pathOf("runtime");
-  for (const part of ["dist", "models", "package.json"]) cpSync(packagePath(part), join(runtime, part), { recursive: true });
+  for (const part of ["dist", "models", "package.json"])
+    cpSync(packagePath(part), join(runtime, part), { recursive: true });
   const searched = createRequire(import.meta.url).resolve.paths("opencc-js") ?? [];
   for (const name of RUNTIME_PACKAGES) {
     const from = searched.map((folder) => join(folder, name)).find(existsSync) as string;
@@ -46,8 +56,23 @@ class SparkSession {
   private complaint = "";
 
   constructor(program: string, master: string, work: Workspace) {
-    writeFileSync(join(this.folder, LAUNCHER), `await (await import(${JSON.stringify(shipRuntime(work))})).serveSpark(${JSON.stringify(work.path)});\n`);
-    this.child = spawn(program, [`--master=${master}`, "--name", "doxa", "--files", LAUNCHER, "--conf", "spark.sql.catalogImplementation=in-memory"], { cwd: this.folder });
+    writeFileSync(
+      join(this.folder, LAUNCHER),
+      `await (await import(${JSON.stringify(shipRuntime(work))})).serveSpark(${JSON.stringify(work.path)});\n`,
+    );
+    this.child = spawn(
+      program,
+      [
+        `--master=${master}`,
+        "--name",
+        "doxa",
+        "--files",
+        LAUNCHER,
+        "--conf",
+        "spark.sql.catalogImplementation=in-memory",
+      ],
+      { cwd: this.folder },
+    );
     this.ended = new Promise((resolve) => this.child.on("close", resolve).on("error", resolve));
     this.child.stdin.on("error", () => {});
     this.lines = createInterface({ input: this.child.stdout })[Symbol.asyncIterator]();
@@ -69,7 +94,9 @@ class SparkSession {
   }
 
   failure(): InputError {
-    return new InputError(`Spark did not finish: ${this.complaint || "it gave no reason"}. Check the master, and that executors have Node and see the folder around --out.`);
+    return new InputError(
+      `Spark did not finish: ${this.complaint || "it gave no reason"}. Check the master, and that executors have Node and see the folder around --out.`,
+    );
   }
 
   async close(): Promise<void> {
@@ -84,10 +111,12 @@ class SparkSession {
 /** Runs the passes through Spark SQL's `TRANSFORM`. `slots` is by default the cluster's parallelism. */
 export async function sparkExecutor(master: string, work: Workspace, slots?: number): Promise<Executor> {
   const session = new SparkSession(findSparkSql(), master, work);
-  const rows = await session.query("SELECT concat('cores-', count(DISTINCT spark_partition_id())) FROM range(100000)").catch(async (error: unknown) => {
-    await session.close();
-    throw error;
-  });
+  const rows = await session
+    .query("SELECT concat('cores-', count(DISTINCT spark_partition_id())) FROM range(100000)")
+    .catch(async (error: unknown) => {
+      await session.close();
+      throw error;
+    });
   const cores = Number(/cores-(\d+)/.exec(rows.join())?.[1] ?? 2);
   let next = 0;
   return {
@@ -107,7 +136,9 @@ export async function sparkExecutor(master: string, work: Workspace, slots?: num
         work.save(`task-${next++}`, task);
       }
       // One task a partition. Spark runs again any whose executor dies.
-      await session.query(`SELECT TRANSFORM(id) USING 'node ${LAUNCHER}' AS task FROM range(${first}, ${next}, 1, ${next - first})`);
+      await session.query(
+        `SELECT TRANSFORM(id) USING 'node ${LAUNCHER}' AS task FROM range(${first}, ${next}, 1, ${next - first})`,
+      );
       for (let task = first; task < next; task++) {
         if (!work.has(`task-${task}-outcome`)) throw session.failure();
         yield resultOf(work.load<Outcome>(`task-${task}-outcome`));

@@ -13,13 +13,20 @@ const SHARD_CHARACTERS = 500_000;
 function mentionTest(term: string, engine: Engine): (record: InputRecord) => boolean {
   const language = engine.pipeline(engine.languageOf(term))?.language;
   const fold = (text: string): string => language?.prepare({ text, origin: null }).text ?? text;
-  const words = fold(term.trim()).replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const words = fold(term.trim())
+    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+    .replace(/\s+/g, "\\s+");
   const pattern = new RegExp(language?.separator === "" ? words : `(?<![a-z\\d])${words}(?:e?s)?(?![a-z\\d])`, "i");
   return ({ text }) => pattern.test(fold(text));
 }
 
 /** Writes the input to the workspace as `records-N`, yielding each number, and at the end its summary as `input`. */
-export async function* spool(input: Input, options: MineOptions, engine: Engine, runner: Runner): AsyncGenerator<number> {
+export async function* spool(
+  input: Input,
+  options: MineOptions,
+  engine: Engine,
+  runner: Runner,
+): AsyncGenerator<number> {
   const survey = new InputSurvey(options);
   const isAbout = options.about === undefined ? undefined : mentionTest(options.about, engine);
   let read = 0;
@@ -35,8 +42,10 @@ export async function* spool(input: Input, options: MineOptions, engine: Engine,
   }
   const summary = survey.finish(runner.shardCount);
   const name = input instanceof Files ? input.names.join(", ") || "The folder" : "The input";
-  if (read > 0 && summary.records === 0) throw new InputError(`No document mentions "${options.about}". Try another --about.`);
-  if (summary.records === summary.empty) throw new InputError(`${name} is empty: it holds no text to mine. Check that it is the right file.`);
+  if (read > 0 && summary.records === 0)
+    throw new InputError(`No document mentions "${options.about}". Try another --about.`);
+  if (summary.records === summary.empty)
+    throw new InputError(`${name} is empty: it holds no text to mine. Check that it is the right file.`);
   runner.work.save("input", { ...summary, read, reading: input instanceof Files ? input.report : undefined });
   yield runner.shardCount - 1;
 }

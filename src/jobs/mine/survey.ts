@@ -54,7 +54,10 @@ export class InputSurvey {
   constructor(private readonly named: FacetColumns & { dateOrder?: string }) {}
 
   add(records: InputRecord[]): void {
-    this.facets ??= findFacetColumns(records.slice(0, 500).map((record) => record.fields ?? {}), this.named);
+    this.facets ??= findFacetColumns(
+      records.slice(0, 500).map((record) => record.fields ?? {}),
+      this.named,
+    );
     for (const record of records) {
       const fields = flatten(record.fields ?? {});
       for (const column in fields) this.columns.add(column);
@@ -64,9 +67,13 @@ export class InputSurvey {
       if (this.facets.by !== undefined) addCount(this.groups, facetText(fields, this.facets.by));
       this.addDate(facetText(fields, this.facets.date));
     }
-    if (this.columns.size > LIMITS.columns) throw new InputError(`The input is over the limit of ${formatCount(LIMITS.columns)} columns.`);
+    if (this.columns.size > LIMITS.columns)
+      throw new InputError(`The input is over the limit of ${formatCount(LIMITS.columns)} columns.`);
     if (this.groups.size <= LIMITS.groups) return;
-    if (this.named.by !== undefined) throw new InputError(`The column "${this.facets.by}" is over the limit of ${formatCount(LIMITS.groups)} distinct values. Give --by a coarser one.`);
+    if (this.named.by !== undefined)
+      throw new InputError(
+        `The column "${this.facets.by}" is over the limit of ${formatCount(LIMITS.groups)} distinct values. Give --by a coarser one.`,
+      );
     this.facets.by = undefined;
     this.groups.clear();
   }
@@ -77,7 +84,8 @@ export class InputSurvey {
     const [dayFirst, monthFirst] = this.readings.map(({ valid }) => valid);
     const reading = this.named.dateOrder ? DATE_ORDERS.indexOf(this.named.dateOrder) : Number(monthFirst > dayFirst);
     const { valid, first, last } = this.readings[reading];
-    const isUnsettled = !this.named.dateOrder && this.twoWayDate !== undefined && (dayFirst === monthFirst || this.isMixed);
+    const isUnsettled =
+      !this.named.dateOrder && this.twoWayDate !== undefined && (dayFirst === monthFirst || this.isMixed);
     if (columns.date !== undefined && (isUnsettled || valid === 0)) {
       const cause = isUnsettled
         ? `The dates in the column "${columns.date}", such as ${this.twoWayDate}, ${this.isMixed ? "mix day first and month first" : "could be day first or month first"}. Give --date-order dmy or mdy`
@@ -85,10 +93,19 @@ export class InputSurvey {
       if (this.named.date !== undefined) throw new InputError(`${cause}.`);
       messages.push(`${cause}; no trend is drawn.`);
       columns.date = undefined;
-    } else if (valid < this.dates) messages.push(`${formatCount(this.dates - valid)} values of the column "${columns.date}" are not dates, and are left out of the trend.`);
+    } else if (valid < this.dates)
+      messages.push(
+        `${formatCount(this.dates - valid)} values of the column "${columns.date}" are not dates, and are left out of the trend.`,
+      );
     if (this.groups.size < 2 && this.named.by === undefined) columns.by = undefined;
     const groups = columns.by === undefined ? [] : [...this.groups].sort((a, b) => b[1] - a[1] || byString(a[0], b[0]));
-    return { shards, ...this.counts, columns: [...this.columns], messages, facets: { ...columns, groups, dateReading: reading, unit: periodUnitFor(last - first) } };
+    return {
+      shards,
+      ...this.counts,
+      columns: [...this.columns],
+      messages,
+      facets: { ...columns, groups, dateReading: reading, unit: periodUnitFor(last - first) },
+    };
   }
 
   /** Some dates can only be day first, and others only month first. */

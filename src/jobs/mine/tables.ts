@@ -7,7 +7,7 @@ import { POLARITIES, type Polarity } from "../../text/record.ts";
 import { byString } from "../../text/vocabulary.ts";
 import type { Selection } from "./choose-targets.ts";
 import type { Facets } from "./survey.ts";
-import { Column, type Tally } from "./tally.ts";
+import { Column, POLARITY_COLUMNS, type Tally } from "./tally.ts";
 
 export interface PolarityCounts {
   /** Opinions, those without a polarity included. */
@@ -71,31 +71,42 @@ export interface Tables {
 
 const PARTNERS = 6;
 
-function polarityCounts([positive, negative, neutral, unknown]: Iterable<number>): PolarityCounts {
-  return { mentions: positive + negative + neutral + unknown, positive, negative, neutral };
+function polarityCounts(row: ArrayLike<number>): PolarityCounts {
+  return { mentions: row[0] + row[1] + row[2] + row[3], positive: row[0], negative: row[1], neutral: row[2] };
 }
 
-function aspectCounts(row: number[]): AspectCounts {
+function aspectCounts(row: ArrayLike<number>): AspectCounts {
   const judged = row[0] + row[1];
   const [low, high] = wilson(row[0], judged);
   const share = (value: number): number | null => (judged > 0 ? Math.round(1000 * value) / 1000 : null);
-  return {
-    ...polarityCounts(row),
+  // Spreading an object is many times slower, and a comparison has very many rows.
+  return Object.assign(polarityCounts(row), {
     positiveShare: share(row[0] / judged),
     positiveLow: share(low),
     positiveHigh: share(high),
     inferred: row[Column.inferred],
     reviews: row[Column.reviews],
     meanRating: row[Column.rated] > 0 ? Math.round(row[Column.ratingSum] / row[Column.rated] / 10) / 100 : null,
-  };
+  });
 }
 
 /** For each term in `wanted`, the names at the other end of its most frequent links to terms that `accepts` passes. */
-function partners({ graph, terms }: Evidence, own: Int32Array, other: Int32Array, wanted: number[], accepts: (id: number) => boolean): string[][] {
+function partners(
+  { graph, terms }: Evidence,
+  own: Int32Array,
+  other: Int32Array,
+  wanted: number[],
+  accepts: (id: number) => boolean,
+): string[][] {
   const best = new Map(wanted.map((id): [number, number[]] => [id, []]));
   for (let e = 0; e < own.length; e++) {
     const edges = best.get(own[e]);
-    if (!edges || !accepts(other[e]) || (edges.length === PARTNERS && graph.counts[e] <= graph.counts[edges[PARTNERS - 1]])) continue;
+    if (
+      !edges ||
+      !accepts(other[e]) ||
+      (edges.length === PARTNERS && graph.counts[e] <= graph.counts[edges[PARTNERS - 1]])
+    )
+      continue;
     edges.splice(edges.findLastIndex((kept) => graph.counts[kept] >= graph.counts[e]) + 1, 0, e);
     edges.length = Math.min(edges.length, PARTNERS);
   }
@@ -113,13 +124,27 @@ export function holderCounts(tally: Tally): [holder: string, aspect: number, tar
     totals.set(holder, (totals.get(holder) ?? 0) + count);
   }
   const size = (row: [string, number, string, number[]]): number => polarityCounts(row[3]).mentions;
-  return [...rows.values()].sort((a, b) => (totals.get(b[0]) as number) - (totals.get(a[0]) as number) || byString(a[0], b[0]) || size(b) - size(a) || a[1] - b[1] || byString(a[2], b[2]));
+  return [...rows.values()].sort(
+    (a, b) =>
+      (totals.get(b[0]) as number) - (totals.get(a[0]) as number) ||
+      byString(a[0], b[0]) ||
+      size(b) - size(a) ||
+      a[1] - b[1] ||
+      byString(a[2], b[2]),
+  );
 }
 
-export function buildTables(evidence: Evidence, scores: Float64Array, { targets, aspects }: Selection, tally: Tally, facets: Facets): Tables {
+export function buildTables(
+  evidence: Evidence,
+  scores: Float64Array,
+  { targets, aspects }: Selection,
+  tally: Tally,
+  facets: Facets,
+): Tables {
   const { graph } = evidence;
   const { list, targetCount } = evidence.terms;
-  const countsOf = (id: number): PolarityCounts => polarityCounts(tally.terms.subarray(id * Column.polarities, (id + 1) * Column.polarities));
+  const countsOf = (id: number): PolarityCounts =>
+    polarityCounts(tally.terms.subarray(id * POLARITY_COLUMNS, (id + 1) * POLARITY_COLUMNS));
   const rounded = (score: number): number => Number(score.toPrecision(6));
   const aspectOf = new Map(aspects.flatMap(({ name, members }) => members.map((id) => [id, name])));
   const accepted = new Set(targets);
@@ -128,27 +153,61 @@ export function buildTables(evidence: Evidence, scores: Float64Array, { targets,
   // An opinion word's score is Eq. 6's: the association-weighted sum of its targets' scores.
   const wordScores = spread(scores, graph.targets, graph.words, graph.weights);
   const leastMentions = Math.max(1, tally.opinions / 50_000);
-  const words = [...wordScores.keys()].filter((id) => id >= targetCount && countsOf(id).mentions >= leastMentions).sort((a, b) => wordScores[b] - wordScores[a] || a - b);
+  const words = [...wordScores.keys()]
+    .filter((id) => id >= targetCount && countsOf(id).mentions >= leastMentions)
+    .sort((a, b) => wordScores[b] - wordScores[a] || a - b);
   const wordTargets = partners(evidence, graph.words, graph.targets, words, (id) => accepted.has(id));
 
   const byGroup = rowsOf(tally.byGroup);
   const totals = aspects.map(() => new Array<number>(Column.width).fill(0));
-  for (const [aspect, , counts] of byGroup) for (const [c, count] of counts.entries()) totals[aspect][c] += count;
+  for (const [aspect, , counts] of byGroup) for (let c = 0; c < Column.width; c++) totals[aspect][c] += counts[c];
 
   return {
     targets: targets.map((id, i) => {
       const { name, lang, count } = list[id];
-      return { rank: i + 1, target: name, score: rounded(scores[id]), ...countsOf(id), aspect: aspectOf.get(id) as string, lang, occurrences: count, opinionWords: targetWords[i] };
+      return {
+        rank: i + 1,
+        target: name,
+        score: rounded(scores[id]),
+        ...countsOf(id),
+        aspect: aspectOf.get(id) as string,
+        lang,
+        occurrences: count,
+        opinionWords: targetWords[i],
+      };
     }),
-    aspects: aspects.map(({ name, members, rule }, a) => ({ aspect: name, targets: rule?.targets ?? members.map((id) => list[id].name), ignore: rule?.isIgnored ?? false, ...aspectCounts(totals[a]) })),
+    aspects: aspects.map(({ name, members, rule }, a) => ({
+      aspect: name,
+      targets: rule?.targets ?? [...new Set(members.map((id) => list[id].name))],
+      ignore: rule?.isIgnored ?? false,
+      ...aspectCounts(totals[a]),
+    })),
     opinionWords: words.map((id, i) => {
       const counts = countsOf(id);
       const most = Math.max(...POLARITIES.map((polarity) => counts[polarity]));
       const polarity = POLARITIES.find((one) => most > 0 && counts[one] === most) ?? null;
-      return { word: list[id].name, score: rounded(wordScores[id]), polarity, targets: wordTargets[i], ...counts, lang: list[id].lang };
+      return {
+        word: list[id].name,
+        score: rounded(wordScores[id]),
+        polarity,
+        targets: wordTargets[i],
+        ...counts,
+        lang: list[id].lang,
+      };
     }),
-    holders: holderCounts(tally).map(([holder, aspect, target, counts]) => ({ holder, target: aspects[aspect]?.name ?? target, ...polarityCounts(counts) })),
-    comparison: facets.by === undefined ? [] : byGroup.map(([aspect, group, counts]) => ({ aspect: aspects[aspect].name, group: facets.groups[group][0], ...aspectCounts(counts) })),
-    trend: rowsOf(tally.byPeriod).map(([aspect, period, counts]) => ({ aspect: aspects[aspect].name, period: periodName(period, facets.unit), ...aspectCounts(counts) })),
+    holders: holderCounts(tally).map(([holder, aspect, target, counts]) => ({
+      holder,
+      target: aspects[aspect]?.name ?? target,
+      ...polarityCounts(counts),
+    })),
+    comparison:
+      facets.by === undefined
+        ? []
+        : byGroup.map(([aspect, group, counts]) =>
+            Object.assign(aspectCounts(counts), { aspect: aspects[aspect].name, group: facets.groups[group][0] }),
+          ),
+    trend: rowsOf(tally.byPeriod).map(([aspect, period, counts]) =>
+      Object.assign(aspectCounts(counts), { aspect: aspects[aspect].name, period: periodName(period, facets.unit) }),
+    ),
   };
 }

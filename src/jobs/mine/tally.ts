@@ -2,12 +2,20 @@ import { mergePairs, type PairData, PairTable } from "../../corpus/pair-table.ts
 import { addCounts, addInto } from "../../corpus/sketch.ts";
 import { type Buckets, mergeBuckets } from "../../report/sampler.ts";
 
-/** Columns of a row of counts: the three polarities and none, then these. Ratings are summed in thousandths. */
-export const Column = { polarities: 4, inferred: 4, reviews: 5, rated: 6, ratingSum: 7, width: 8 } as const;
+/** The three polarities, and none. */
+export const POLARITY_COLUMNS = 4;
+/** Columns of a row of counts: those, then these. Ratings are summed in thousandths. */
+export enum Column {
+  inferred = 4,
+  reviews = 5,
+  rated = 6,
+  ratingSum = 7,
+  width = 8,
+}
 
 /** The counts behind every table of the result. */
 export interface Tally<Pairs = PairData> {
-  /** [terms][Column.polarities] */
+  /** [terms][POLARITY_COLUMNS] */
   terms: Float64Array;
   /** By aspect and group; by aspect and period; and the report's cube, by aspect and group together, and period. */
   byGroup: Pairs;
@@ -21,8 +29,17 @@ export interface Tally<Pairs = PairData> {
 }
 
 export function newTally(terms: number): Tally<PairTable> {
-  const [byGroup, byPeriod, cube] = [Column.width, Column.width, Column.polarities].map((width) => new PairTable(width));
-  return { terms: new Float64Array(terms * Column.polarities), byGroup, byPeriod, cube, holders: new Map(), samples: new Map(), opinions: 0, statements: 0 };
+  const [byGroup, byPeriod, cube] = [Column.width, Column.width, POLARITY_COLUMNS].map((width) => new PairTable(width));
+  return {
+    terms: new Float64Array(terms * POLARITY_COLUMNS),
+    byGroup,
+    byPeriod,
+    cube,
+    holders: new Map(),
+    samples: new Map(),
+    opinions: 0,
+    statements: 0,
+  };
 }
 
 export function mergeTallies(a: Tally, b: Tally): Tally {

@@ -2,7 +2,7 @@ import { csvFile } from "../../io/csv-writer.ts";
 import { ASPECT_COLUMNS, SPEAKER_COLUMNS } from "../../io/edited-tables.ts";
 import { type ResultWriter, withOwnColumns } from "../../io/result-writer.ts";
 import type { ReportData } from "../../report/data.ts";
-import { renderReport } from "../../report/render.ts";
+import { htmlPage } from "../../report/html.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Aspect } from "./choose-targets.ts";
 import { OPINION_COLUMNS, STATEMENT_COLUMNS } from "./output-pass.ts";
@@ -27,27 +27,69 @@ export interface Results {
 
 const COUNTS = ["mentions", "positive", "negative", "neutral"];
 const ASPECT_COUNTS = ASPECT_COLUMNS.slice(ASPECT_COLUMNS.indexOf("mentions"));
-const SHEETS = ["aspects", "targets", "opinion-words", "comparison", "trend", "holders", "speakers", "statements", "opinions"].map((name) => `${name}.csv`);
+const SHEETS = [
+  "aspects",
+  "targets",
+  "opinion-words",
+  "comparison",
+  "trend",
+  "holders",
+  "speakers",
+  "statements",
+  "opinions",
+].map((name) => `${name}.csv`);
 
 /** Writes all of a result folder but `run.json`. */
-export async function writeResults(writer: ResultWriter, work: Workspace, results: Results, hasWorkbook: boolean): Promise<void> {
+export function writeResults(writer: ResultWriter, work: Workspace, results: Results): void {
   const { input, tables, speakers } = results;
-  const parts = (name: string): string[] => Array.from({ length: input.shards }, (_, shard) => work.pathOf(`${name}-${shard}`));
-  writer.table("targets.csv", ["rank", "target", "score", ...COUNTS, "aspect", "lang", "occurrences", "opinion_words"], tables.targets);
-  writer.table("aspects.csv", ASPECT_COLUMNS, tables.aspects, results.aspects.map(({ rule }) => rule?.notes));
+  const parts = (name: string): string[] =>
+    Array.from({ length: input.shards }, (_, shard) => work.pathOf(`${name}-${shard}`));
+  writer.table(
+    "targets.csv",
+    ["rank", "target", "score", ...COUNTS, "aspect", "lang", "occurrences", "opinion_words"],
+    tables.targets,
+  );
+  writer.table(
+    "aspects.csv",
+    ASPECT_COLUMNS,
+    tables.aspects,
+    results.aspects.map(({ rule }) => rule?.notes),
+  );
   writer.table("opinion-words.csv", ["word", "score", "polarity", "targets", ...COUNTS, "lang"], tables.opinionWords);
-  if (input.facets.by !== undefined) writer.table("comparison.csv", ["aspect", "group", ...ASPECT_COUNTS], tables.comparison);
+  if (input.facets.by !== undefined)
+    writer.table("comparison.csv", ["aspect", "group", ...ASPECT_COUNTS], tables.comparison);
   if (input.facets.date !== undefined) writer.table("trend.csv", ["aspect", "period", ...ASPECT_COUNTS], tables.trend);
   if (tables.holders.length > 0 || results.statements > 0) {
     writer.table("holders.csv", ["holder", "target", ...COUNTS], tables.holders);
     writer.write("statements.csv", csvFile(withOwnColumns(STATEMENT_COLUMNS, input.columns), []), parts("statements"));
   }
-  if (speakers.length > 0) writer.table("speakers.csv", SPEAKER_COLUMNS, speakers, speakers.map(({ notes }) => notes));
+  if (speakers.length > 0)
+    writer.table(
+      "speakers.csv",
+      SPEAKER_COLUMNS,
+      speakers,
+      speakers.map(({ notes }) => notes),
+    );
   writer.write("opinions.jsonl", "", parts("jsonl"));
   writer.write("opinions.csv", csvFile(withOwnColumns(OPINION_COLUMNS, input.columns), []), parts("opinions"));
-  writer.write("report.html", renderReport(results.report));
-  if (!hasWorkbook) return;
+  writer.write("report.html", htmlPage("Doxa report", "report", results.report));
+}
+
+/** A result that does not fit a workbook is still published; `onRefusal` is told why. */
+export async function addWorkbook(
+  writer: ResultWriter,
+  ownColumns: string[],
+  opinions: number,
+  onRefusal: (reason: string) => void,
+): Promise<void> {
   const { writeXlsx } = await import("../../io/xlsx-writer.ts");
-  await writeXlsx(writer.folder, "results.xlsx", SHEETS, withOwnColumns(OPINION_COLUMNS, input.columns).slice(OPINION_COLUMNS.length));
-  writer.adopt("results.xlsx");
+  const refusal = await writeXlsx(
+    writer.folder,
+    "results.xlsx",
+    SHEETS,
+    withOwnColumns(OPINION_COLUMNS, ownColumns).slice(OPINION_COLUMNS.length),
+    opinions,
+  );
+  if (refusal) onRefusal(refusal);
+  else writer.adopt("results.xlsx");
 }

@@ -79,7 +79,10 @@ export function scanBackward(dzg: usize, zg: usize, h: usize, dh: usize, rows: u
       const dz = f32x4.mul(total, gate(g, s));
       const slope = f32x4.mul(f32x4.splat(0.5), f32x4.mul(s, s));
       v128.store(dzg + (at << 1) + i, dz);
-      v128.store(dzg + (at << 1) + bytes + i, f32x4.mul(f32x4.mul(total, slope), f32x4.sub(v128.load(zg + (at << 1) + i), before)));
+      v128.store(
+        dzg + (at << 1) + bytes + i,
+        f32x4.mul(f32x4.mul(total, slope), f32x4.sub(v128.load(zg + (at << 1) + i), before)),
+      );
       carried = f32x4.sub(total, dz);
     }
   }

@@ -7,7 +7,17 @@ function addTo(at: usize, low: v128, high: v128): void {
 }
 
 /** c[m][n] += a[m][k] b[k][n], float32. a[i][p] is at i aRow + p aColumn, so `a` may be a transpose. */
-export function multiplyAdd(a: usize, aRow: usize, aColumn: usize, b: usize, c: usize, cRow: usize, m: usize, k: usize, n: usize): void {
+export function multiplyAdd(
+  a: usize,
+  aRow: usize,
+  aColumn: usize,
+  b: usize,
+  c: usize,
+  cRow: usize,
+  m: usize,
+  k: usize,
+  n: usize,
+): void {
   const row = aRow << 2;
   const step = aColumn << 2;
   const width = n << 2;
@@ -68,7 +78,17 @@ function storeScaled(at: usize, low: v128, high: v128, scale: v128, bias: usize)
 }
 
 /** c[m][n] = scale a[m][k] b[k][n] + bias[n], with int16 a and b. b is packed as [n / 8][k / 2][8][2]. */
-export function multiplyIntegers(a: usize, aRow: usize, b: usize, scale: f32, bias: usize, c: usize, m: usize, k: usize, n: usize): void {
+export function multiplyIntegers(
+  a: usize,
+  aRow: usize,
+  b: usize,
+  scale: f32,
+  bias: usize,
+  c: usize,
+  m: usize,
+  k: usize,
+  n: usize,
+): void {
   const row = aRow << 1;
   const width = n << 2;
   const panel = k << 4;

@@ -25,5 +25,7 @@ export function sumRows(out: usize, list: usize, wide: usize, narrow: usize): i3
   top = i16x8.max_s(top, i32x4.shuffle(top, top, 2, 3, 0, 1));
   top = i16x8.max_s(top, i32x4.shuffle(top, top, 1, 0, 3, 2));
   top = i16x8.max_s(top, i16x8.shuffle(top, top, 1, 0, 3, 2, 5, 4, 7, 6));
-  return ctz(i16x8.bitmask(i16x8.eq(a, top)) | (i16x8.bitmask(i16x8.eq(b, top)) << 8) | (i16x8.bitmask(i16x8.eq(c, top)) << 16));
+  return ctz(
+    i16x8.bitmask(i16x8.eq(a, top)) | (i16x8.bitmask(i16x8.eq(b, top)) << 8) | (i16x8.bitmask(i16x8.eq(c, top)) << 16),
+  );
 }

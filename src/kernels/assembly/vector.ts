@@ -20,7 +20,8 @@ export function add(y: usize, a: usize, b: usize, n: usize): void {
 /** y += factor x */
 export function addScaled(y: usize, x: usize, factor: f32, n: usize): void {
   const f = f32x4.splat(factor);
-  for (let i: usize = 0; i < n << 2; i += 16) v128.store(y + i, f32x4.add(v128.load(y + i), f32x4.mul(f, v128.load(x + i))));
+  for (let i: usize = 0; i < n << 2; i += 16)
+    v128.store(y + i, f32x4.add(v128.load(y + i), f32x4.mul(f, v128.load(x + i))));
 }
 
 /** y *= x */
@@ -52,8 +53,14 @@ export function adam(w: usize, gradient: usize, mean: usize, square: usize, n: u
   for (let i: usize = 0; i < n << 2; i += 16) {
     const g = v128.load(gradient + i);
     // The tiny terms keep idle weights' moments out of the slow denormal range.
-    const m = f32x4.add(f32x4.mul(v128.load(mean + i), f32x4.splat(0.9)), f32x4.mul(f32x4.add(g, f32x4.splat(1e-20)), f32x4.splat(0.1)));
-    const v = f32x4.add(f32x4.mul(v128.load(square + i), f32x4.splat(0.99)), f32x4.mul(f32x4.add(f32x4.mul(g, g), f32x4.splat(1e-10)), f32x4.splat(0.01)));
+    const m = f32x4.add(
+      f32x4.mul(v128.load(mean + i), f32x4.splat(0.9)),
+      f32x4.mul(f32x4.add(g, f32x4.splat(1e-20)), f32x4.splat(0.1)),
+    );
+    const v = f32x4.add(
+      f32x4.mul(v128.load(square + i), f32x4.splat(0.99)),
+      f32x4.mul(f32x4.add(f32x4.mul(g, g), f32x4.splat(1e-10)), f32x4.splat(0.01)),
+    );
     const step = f32x4.div(f32x4.mul(m, f32x4.splat(rate)), f32x4.sqrt(v));
     v128.store(w + i, f32x4.sub(f32x4.mul(v128.load(w + i), f32x4.splat(shrink)), step));
     v128.store(mean + i, m);

@@ -26,7 +26,22 @@ export function english(models: ModelFolder): Language {
     segment,
     prepare: (text) => text,
     keepsSpelling: false,
-    attributes: new Set("quality size life area level speed time system experience selection choice option type feature function point control space mode design performance range line set unit piece work center machine".split(" ")),
+    attributes: new Set(
+      "quality size life area level speed time system experience selection choice option type feature function point control space mode design performance range line set unit piece work center machine".split(
+        " ",
+      ),
+    ),
+    synonyms: [
+      "screen display lcd",
+      "price cost pricing",
+      "picture photo image pic",
+      "staff employee personnel",
+      "delivery shipping",
+      "sound audio",
+      "app application",
+      "taste flavor flavour",
+      "color colour",
+    ].map((names) => names.split(" ")),
     patterns: {
       partOf: new Set(["of", "in", "on"]),
       owns: new Set(["'s"]),
@@ -38,6 +53,8 @@ export function english(models: ModelFolder): Language {
       const column = tag === NOUN || tag === PROPN ? 0 : tag === VERB || tag === AUX ? 1 : tag === ADJ ? 2 : -1;
       if (column < 0) return norm;
       const entry = lexicon.get(norm);
+      // "Confusing" and "annoyed" are opinion words of their own.
+      if (column === 1 && entry?.polarity && /a/i.test(entry.pos)) return norm;
       if (entry) return entry.lemmas[column] || norm;
       return column === 0 ? norm.replace(/(?<=[a-z]{2}[^isu])s$/, "") : norm;
     },
@@ -51,7 +68,15 @@ export function english(models: ModelFolder): Language {
       const prefixes = [1, 2, 3].map((length) => `p${length}${plain.slice(0, length)}`);
       const rarity = Math.round((entry?.idf ?? 0) / 2);
       const context = [`w${plain}`, `s3${plain.slice(-3)}`, `h${shape}`, `d${pos}`];
-      return [...context, ...suffixes, ...prefixes, `c${word}`, `dh${pos}${shape}`, `ds${pos}${plain.slice(-2)}`, `r${rarity}${shape}`];
+      return [
+        ...context,
+        ...suffixes,
+        ...prefixes,
+        `c${word}`,
+        `dh${pos}${shape}`,
+        `ds${pos}${plain.slice(-2)}`,
+        `r${rarity}${shape}`,
+      ];
     },
 
     units(word, norm) {

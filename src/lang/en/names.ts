@@ -7,9 +7,24 @@ function setOf(words: string): Set<string> {
 }
 
 const WRITER = setOf("i we me us my our");
-const PRONOUNS: Record<string, Gender | undefined> = { he: "male", him: "male", his: "male", she: "female", her: "female" };
+const PRONOUNS: Record<string, Gender | undefined> = {
+  he: "male",
+  him: "male",
+  his: "male",
+  she: "female",
+  her: "female",
+};
 const UNTRACEABLE = setOf("it its they them their you your who which that this one some many others those");
-const HONORIFICS: Record<string, Gender | undefined> = { mr: "male", sir: "male", lord: "male", mrs: "female", ms: "female", miss: "female", dame: "female", lady: "female" };
+const HONORIFICS: Record<string, Gender | undefined> = {
+  mr: "male",
+  sir: "male",
+  lord: "male",
+  mrs: "female",
+  ms: "female",
+  miss: "female",
+  dame: "female",
+  lady: "female",
+};
 const TITLES = setOf(
   `dr prof professor president minister secretary senator sen sens rep representative congressman congresswoman governor gov
    mayor judge justice chancellor chairman chairwoman chair director chief spokesman spokeswoman spokesperson leader speaker
@@ -19,10 +34,11 @@ const TITLES = setOf(
 const BODIES = setOf(
   `inc corp co ltd company group party house department ministry office council committee commission agency association union
    university college institute center centre bank police court government administration service services news times post
-   press journal foundation senate congress parliament state states city street county hospital school club united`,
+   press journal foundation senate congress parliament state states city street county hospital school club united radio`,
 );
 const LINKS = setOf("- de van von der bin al el du da");
-const DAYS_AND_MONTHS = /^(?:\w+day|january|february|march|april|june|july|august|september|october|november|december)$/;
+const DAYS_AND_MONTHS =
+  /^(?:\w+day|january|february|march|april|june|july|august|september|october|november|december)$/;
 /** These come before places and things more often than before people. */
 const BEFORE_THING = setOf("the a an in at into across near");
 
@@ -53,7 +69,11 @@ function find(tokens: Tokens, from: number, to: number): Name[] {
   for (let start = from; start < to; start++) {
     if (!isNamePart(tokens, start)) continue;
     let end = start + 1;
-    while (end < to && (isNamePart(tokens, end) || (LINKS.has(tokens.norm(end)) && end + 1 < to && isNamePart(tokens, end + 1)))) end++;
+    while (
+      end < to &&
+      (isNamePart(tokens, end) || (LINKS.has(tokens.norm(end)) && end + 1 < to && isNamePart(tokens, end + 1)))
+    )
+      end++;
     let first = end - 1;
     while (first > start && !isTitle(tokens, first - 1)) first--;
     // "Secretary of State John Kerry"
@@ -61,11 +81,19 @@ function find(tokens: Tokens, from: number, to: number): Name[] {
     const before = first > 0 ? plain(tokens, first - 1) : "";
     const hasTitle = first > 0 && isTitle(tokens, first - 1);
     const name = tokens.text.slice(...tokens.span(first, end));
-    const isThing = BODIES.has(plain(tokens, end - 1)) || /^[A-Z.]+$/.test(name) || (!hasTitle && BEFORE_THING.has(before));
+    const isThing =
+      BODIES.has(plain(tokens, end - 1)) || /^[A-Z]{3}|^[A-Z.]+$/.test(name) || (!hasTitle && BEFORE_THING.has(before));
     if (!isTitle(tokens, end - 1)) {
       const isRole = hasTitle ? !Object.hasOwn(HONORIFICS, before) : first > 0 && tokens.tag[first - 1] === NOUN;
       const gender = isThing ? "thing" : Object.hasOwn(HONORIFICS, before) ? HONORIFICS[before] : undefined;
-      names.push({ kind: "name", token: first, name, gender, role: isRole ? before : roleAfter(tokens, end), isPerson: !isThing && (hasTitle || end - first === 2) });
+      names.push({
+        kind: "name",
+        token: first,
+        name,
+        gender,
+        role: isRole ? before : roleAfter(tokens, end),
+        isPerson: !isThing && (hasTitle || end - first === 2),
+      });
     }
     start = end;
   }
@@ -85,22 +113,39 @@ function mention(tokens: Tokens, from: number, to: number): Mention {
   if (to - from === 1 && Object.hasOwn(PRONOUNS, first)) return { kind: "pronoun", gender: PRONOUNS[first] };
   if (to - from === 1 && UNTRACEABLE.has(first)) return { kind: "pronoun" };
   const end = headEnd(tokens, from, to);
-  const endsAt = (name: Name | undefined, limit: number): boolean => name !== undefined && tokens.start[name.token] + name.name.length >= tokens.end[limit - 1];
+  const endsAt = (name: Name | undefined, limit: number): boolean =>
+    name !== undefined && tokens.start[name.token] + name.name.length >= tokens.end[limit - 1];
   const inHead = find(tokens, from, end);
-  const leading = inHead.find((name) => name.isPerson && name.token === from && tokens.norm(tokens.tokenAt(tokens.start[from] + name.name.length)) === "of");
+  const leading = inHead.find(
+    (name) =>
+      name.isPerson &&
+      name.token === from &&
+      tokens.norm(tokens.tokenAt(tokens.start[from] + name.name.length)) === "of",
+  );
   const last = inHead.at(-1);
   if (leading) return leading;
   if (last && endsAt(last, end)) {
     const hasOf = last.token > from && tokens.norm(last.token - 1) === "of";
     if (!hasOf) return last;
     // "The Bank of England" is a name; "a friend of Ruiz" is not.
-    if (inHead.length > 1) return { ...last, name: tokens.text.slice(...tokens.span(inHead[0].token, end)), gender: "thing", isPerson: false };
+    if (inHead.length > 1)
+      return {
+        ...last,
+        name: tokens.text.slice(...tokens.span(inHead[0].token, end)),
+        gender: "thing",
+        isPerson: false,
+      };
   }
   // "Her lawyer, Ana Ruiz,"
   const apposed = end < to && tokens.norm(end) === "," ? find(tokens, end + 1, to)[0] : undefined;
   if (apposed?.token === end + 1 && apposed.isPerson) return apposed;
   const role = plain(tokens, end - 1);
-  return { kind: "role", role, definite: first === "the", isPerson: TITLES.has(role) || /(?:man|er|or|ist|ent|ial|ce)$/.test(role) };
+  return {
+    kind: "role",
+    role,
+    definite: first === "the",
+    isPerson: TITLES.has(role) || /(?:man|er|or|ist|ent|ial|ce)$/.test(role),
+  };
 }
 
 export const names: Names = {
@@ -112,6 +157,8 @@ export const names: Names = {
   },
   shortens(short, full) {
     const parts = full.split(/\s+/);
-    return parts.length <= 3 && (full.endsWith(` ${short}`) || (parts.length === 3 && short === `${parts[0]} ${parts[2]}`));
+    return (
+      parts.length <= 3 && (full.endsWith(` ${short}`) || (parts.length === 3 && short === `${parts[0]} ${parts[2]}`))
+    );
   },
 };

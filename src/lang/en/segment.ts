@@ -63,7 +63,13 @@ function continuesAfterTerminal(text: string, tokens: Tokens, word: number, star
   if (classes & (WordClass.terminal | WordClass.closer) || text.charCodeAt(start) === 44) return true;
   if (classes & WordClass.quote) return start === tokens.end[last] || /^(?:”|''|.$)/.test(text.slice(start, start + 2));
   // "Is it over?" she asked.
-  return tokens.is(last, WordClass.quote) && !tokens.is(last - 1, WordClass.quote) && text.charCodeAt(start) >= 97 && isLetter(text.charCodeAt(start)) && tokens.norm(last - 1) !== ".";
+  return (
+    tokens.is(last, WordClass.quote) &&
+    !tokens.is(last - 1, WordClass.quote) &&
+    text.charCodeAt(start) >= 97 &&
+    isLetter(text.charCodeAt(start)) &&
+    tokens.norm(last - 1) !== "."
+  );
 }
 
 export function segment(text: string, tokens: Tokens): void {
@@ -87,7 +93,10 @@ export function segment(text: string, tokens: Tokens): void {
       next = codeAt(text, ++end);
     }
     if (end > start) {
-      const plain = next === SPACE ? codeAt(text, end + 1) !== 39 && codeAt(text, end + 1) !== 0x2019 : isPlainPunctuation(next) && codeAt(text, end + 1) === SPACE;
+      const plain =
+        next === SPACE
+          ? codeAt(text, end + 1) !== 39 && codeAt(text, end + 1) !== 0x2019
+          : isPlainPunctuation(next) && codeAt(text, end + 1) === SPACE;
       if (plain) word = words.idByHash(hash, text, start, end);
       if (plain && words.classes[word] & WordClass.irregular && (next === FULL_STOP || end - start > 3)) word = -1;
     } else if (isPlainPunctuation(code) && codeAt(text, start + 1) === SPACE) {
@@ -109,7 +118,8 @@ export function segment(text: string, tokens: Tokens): void {
       afterTerminal = false;
     }
     const classes = words.classes[word];
-    afterTerminal = (classes & WordClass.terminal) !== 0 || (afterTerminal && (classes & (WordClass.quote | WordClass.closer)) !== 0);
+    afterTerminal =
+      (classes & WordClass.terminal) !== 0 || (afterTerminal && (classes & (WordClass.quote | WordClass.closer)) !== 0);
     afterEllipsis = (classes & WordClass.clauseBreak) !== 0 && words.norms[word] === "...";
     lineBreaks = 0;
     tokens.push(word, start, end);

@@ -20,6 +20,7 @@ const classesOfWord = wordClasses([
   [WordClass.clauseBreak, ", ; : ... -- ( ) but although though however while whereas because yet"],
   [WordClass.quote, "\" '"],
   [WordClass.closer, ") ]"],
+  [WordClass.condition, "if unless whether"],
   [WordClass.hyphen, "-"],
   [
     WordClass.vague,
@@ -55,4 +56,5 @@ export function normalise(word: string): string {
 }
 
 /** Frequent words that mark a text as English. */
-export const FUNCTION_WORDS = /\b(?:the|and|it|to|of|for|with|this|that|was|is|are|were|we|my|not|very|but|have|you|great|good|love)\b/gi;
+export const FUNCTION_WORDS =
+  /\b(?:the|and|it|to|of|for|with|this|that|was|is|are|were|we|my|not|very|but|have|you|great|good|love)\b/gi;

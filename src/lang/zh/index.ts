@@ -23,10 +23,28 @@ export function chinese(models: ModelFolder): Language {
     segment: segmenter(lexicon),
     prepare: foldScript,
     keepsSpelling: true,
-    attributes: new Set("质量 效果 速度 态度 能力 功能 体验 时间 方式 程度 设计 性能 种类 系统 人员 条件 水平 感 度 性 量 品 子 力 率".split(" ")),
+    attributes: new Set(
+      "质量 效果 速度 态度 能力 功能 体验 时间 方式 程度 设计 性能 种类 系统 人员 条件 水平 感 度 性 量 品 子 力 率".split(
+        " ",
+      ),
+    ),
     // Chinese does not inflect; the lemma of a Taiwanese term is its mainland twin (萤幕, 屏幕).
     lemma: (norm) => lexicon.get(norm)?.lemmas[0] || norm,
-    idf: (words) => lexicon.get(words.join(""))?.idf || Math.min(UNKNOWN_IDF, words.reduce((sum, word) => sum + wordIdf(word), 0)),
+    idf: (words) =>
+      lexicon.get(words.join(""))?.idf ||
+      Math.min(
+        UNKNOWN_IDF,
+        words.reduce((sum, word) => sum + wordIdf(word), 0),
+      ),
+    synonyms: [
+      "屏幕 显示屏 屏",
+      "味道 口味",
+      "分量 份量",
+      "物流 快递 配送 送货",
+      "价格 价钱 价位",
+      "服务员 服务人员",
+      "房间 客房",
+    ].map((names) => names.split(" ")),
     patterns: {
       partOf: new Set(),
       owns: new Set(["的"]),

@@ -2,13 +2,15 @@ import { createRequire } from "node:module";
 import { type Rewritten, rewrite } from "../../text/rewrite.ts";
 
 const FULL_WIDTH = /[０-９Ａ-Ｚａ-ｚ]/g;
-const ASTRAL_OR_NOT = /[^]/gu;
+const CHARACTER = /./gsu;
 
 let convert: ((text: string) => string) | undefined;
 
 export function toSimplified(text: string): string {
   // Not "tw" to "cn", which would also turn Simplified 么 into 幺.
-  convert ??= createRequire(import.meta.url)("opencc-js/t2cn").Converter({ from: "t", to: "cn" }) as (text: string) => string;
+  convert ??= createRequire(import.meta.url)("opencc-js/t2cn").Converter({ from: "t", to: "cn" }) as (
+    text: string,
+  ) => string;
   return convert(text);
 }
 
@@ -16,8 +18,9 @@ export function toSimplified(text: string): string {
 export function foldScript(source: Rewritten): Rewritten {
   const narrow = rewrite(source, FULL_WIDTH, (letter) => String.fromCharCode(letter.charCodeAt(0) - 0xfee0));
   const simplified = toSimplified(narrow.text);
-  if (simplified.length === narrow.text.length && !/[\ud800-\udfff]/.test(simplified)) return { ...narrow, text: simplified };
+  if (simplified.length === narrow.text.length && !/[\ud800-\udfff]/.test(simplified))
+    return { ...narrow, text: simplified };
   // Conversion keeps the number of characters, but a few change their UTF-16 length.
   const characters = simplified[Symbol.iterator]();
-  return rewrite(narrow, ASTRAL_OR_NOT, (character) => characters.next().value ?? character);
+  return rewrite(narrow, CHARACTER, (character) => characters.next().value ?? character);
 }

@@ -7,12 +7,12 @@ import { WordCache, WordClass, type WordTypes } from "../../text/word-types.ts";
 import { DEGREE_WORDS } from "./words.ts";
 
 export const HAN = /\p{sc=Han}/u;
-const BLANK = /^[\s\p{Cc}\p{Cf}\ufe0f]+$/u;
+const BLANK = /^[\s\p{Cc}\p{Cf}\p{Variation_Selector}]+$/u;
 const LINE_BREAK = /[\n\u2028\u2029]/;
 const LEADING_DEGREE = new RegExp(`^(?:${DEGREE_WORDS.replaceAll(" ", "|")})(?=.)`);
 const MAX_LATIN_WORD = 48;
 /** Bounds each call to jieba, whose time grows faster than its input on unbroken runs. */
-const PIECE = /[^]{1,2000}$|[^]{1,2000}[\p{P}\s]|[^]{1,2000}/guy;
+const PIECE = /.{1,2000}$|.{1,2000}[\p{P}\s]|.{1,2000}/gsuy;
 
 let jieba: Jieba | undefined;
 
@@ -23,7 +23,9 @@ export function cutWords(text: string): string[] {
     jieba = (require("@node-rs/jieba").Jieba as typeof Jieba).withDict(require("@node-rs/jieba/dict").dict);
   }
   const cutter = jieba;
-  return text.length <= 2000 ? cutter.cut(text, true) : (text.match(PIECE) ?? []).flatMap((piece) => cutter.cut(piece, true));
+  return text.length <= 2000
+    ? cutter.cut(text, true)
+    : (text.match(PIECE) ?? []).flatMap((piece) => cutter.cut(piece, true));
 }
 
 const WHOLE = 0;
@@ -42,7 +44,8 @@ function firstCut(word: string, lexicon: Lexicon): number {
   };
   const own = lexicon.get(word);
   const degree = LEADING_DEGREE.exec(word)?.[0].length ?? 0;
-  if (degree > 0 && isQuality(word.slice(degree)) && !(own?.polarity && own.pos === "a" && word[0] !== "很")) return degree;
+  if (degree > 0 && isQuality(word.slice(degree)) && !(own?.polarity && own.pos === "a" && word[0] !== "很"))
+    return degree;
   const isNoun = /^(?:n|vn)$/.test(lexicon.get(word.slice(0, 2))?.pos ?? "");
   return word.length >= 3 && word.length <= 4 && own?.pos !== "i" && isNoun && isQuality(word.slice(2)) ? 2 : WHOLE;
 }
@@ -65,7 +68,9 @@ export function segmenter(lexicon: Lexicon): (text: string, tokens: Tokens) => v
         if (cut === NEW_LINE) tokens.endSentence();
         else if (cut >= 0 || (cut === SPACE && separatesClauses(text, start, stop, tokens))) {
           const classes = words.classes[word];
-          const trails: boolean = (classes & (WordClass.terminal | WordClass.closer)) !== 0 || ((classes & WordClass.quote) !== 0 && "”」』’".includes(text[start]));
+          const trails: boolean =
+            (classes & (WordClass.terminal | WordClass.closer)) !== 0 ||
+            ((classes & WordClass.quote) !== 0 && "”」』’".includes(text[start]));
           if (afterTerminal && !trails) tokens.endSentence();
           afterTerminal = (classes & WordClass.terminal) !== 0 || (afterTerminal && trails);
           tokens.push(word, start, stop);

@@ -53,12 +53,16 @@ export class Embedding {
       kernels.addScaled(this.vectors + 4 * t * vectorWidth, this.raw, 1 / 32, vectorWidth);
     }
     this.projection.forward(y, this.vectors, items.length);
-    this.used = items.map(({ features }) => (dropped ? features.filter(() => network.random.next() >= dropped) : features));
+    this.used = items.map(({ features }) =>
+      dropped ? features.filter(() => network.random.next() >= dropped) : features,
+    );
     for (let t = 0; t < items.length; t++) {
       for (const feature of this.used[t]) {
         const row = (feature & (this.rows - 1)) * width;
         if (this.table) kernels.addScaled(y + 4 * t * width, this.table + 4 * row, 1, width);
-        else if (stored) for (let i = 0, at = y / 4 + t * width; i < width; i++) heap.f32[at + i] += stored.scale * stored.values[row + i];
+        else if (stored)
+          for (let i = 0, at = y / 4 + t * width; i < width; i++)
+            heap.f32[at + i] += stored.scale * stored.values[row + i];
       }
     }
   }

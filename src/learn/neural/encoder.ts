@@ -45,7 +45,14 @@ export class Encoder {
     const normalised = (): Normalised => ({ values: rowsOf(width), factors: rowsOf(1) });
     this.blocks = [...layers].map((letter) => {
       const isScan = letter === "s";
-      const dense = new Dense(network, isScan ? width : 3 * width, isScan ? 2 * width : width, MAX_ROWS + 2, width, 0.7);
+      const dense = new Dense(
+        network,
+        isScan ? width : 3 * width,
+        isScan ? 2 * width : width,
+        MAX_ROWS + 2,
+        width,
+        0.7,
+      );
       return { isScan, dense, input: normalised(), scores: rowsOf(dense.outputs), states: rowsOf(width), mask: 0 };
     });
     this.last = normalised();

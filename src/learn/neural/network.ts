@@ -71,7 +71,15 @@ export class Network {
     const steps = ++this.steps;
     const corrected = (rate * Math.sqrt(1 - 0.99 ** steps)) / (1 - 0.9 ** steps);
     const at = this.weights;
-    this.kernels.adam(at, at + 4 * CAPACITY, at + 8 * CAPACITY, at + 12 * CAPACITY, this.size, corrected, 1 - WEIGHT_DECAY * rate);
+    this.kernels.adam(
+      at,
+      at + 4 * CAPACITY,
+      at + 8 * CAPACITY,
+      at + 12 * CAPACITY,
+      this.size,
+      corrected,
+      1 - WEIGHT_DECAY * rate,
+    );
     this.version++;
   }
 }

@@ -11,7 +11,12 @@ export interface Schedule {
 }
 
 /** Shuffled passes over the examples. `learn` gets the share of the peak rate, which rises briefly and falls to 0. */
-export function train<Example>(network: Network, examples: Example[], schedule: Schedule, learn: (example: Example, pace: number) => number): void {
+export function train<Example>(
+  network: Network,
+  examples: Example[],
+  schedule: Schedule,
+  learn: (example: Example, pace: number) => number,
+): void {
   const total = schedule.epochs * examples.length;
   const order = [...examples];
   let seen = 0;

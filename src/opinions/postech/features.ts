@@ -17,8 +17,20 @@ export interface ParsedSentence {
 }
 
 /** Groups of the paper's Tables 1 and 2, which training can leave out. */
-export const FEATURE_GROUPS = ["word", "tags", "prior", "modifiers", "tree-priors", "capitals", "holder-lexicon", "roles", "expressions", "verbs"];
-const [WORD, TAGS, PRIOR, MODIFIERS, TREE_PRIORS, CAPITALS, HOLDER_LEXICON, ROLES, EXPRESSIONS, VERBS] = FEATURE_GROUPS.keys();
+export const FEATURE_GROUPS = [
+  "word",
+  "tags",
+  "prior",
+  "modifiers",
+  "tree-priors",
+  "capitals",
+  "holder-lexicon",
+  "roles",
+  "expressions",
+  "verbs",
+];
+const [WORD, TAGS, PRIOR, MODIFIERS, TREE_PRIORS, CAPITALS, HOLDER_LEXICON, ROLES, EXPRESSIONS, VERBS] =
+  FEATURE_GROUPS.keys();
 
 /** For each word, its features as pairs of a group and a hash. */
 export type Features = number[][];
@@ -52,7 +64,10 @@ export function parseSentence(pipeline: Pipeline, sentence: number): ParsedSente
 }
 
 /** `describe` adds a word's features, always in the same order, which tells them apart. Both CRFs see five tags. */
-function featuresOf({ tags }: ParsedSentence, describe: (i: number, add: (group: number, value: number) => void) => void): Features {
+function featuresOf(
+  { tags }: ParsedSentence,
+  describe: (i: number, add: (group: number, value: number) => void) => void,
+): Features {
   return Array.from(tags, (_, i) => {
     const list: number[] = [];
     const add = (group: number, value: number): void => {
@@ -68,7 +83,8 @@ function featuresOf({ tags }: ParsedSentence, describe: (i: number, add: (group:
 export function expressionFeatures(sentence: ParsedSentence): Features {
   const { words, tags, priors, heads } = sentence;
   const ofChildren = priors.map(() => -1);
-  for (const [i, head] of heads.entries()) if (head >= 0) ofChildren[head] = Math.max(ofChildren[head], Math.abs(priors[i]));
+  for (const [i, head] of heads.entries())
+    if (head >= 0) ofChildren[head] = Math.max(ofChildren[head], Math.abs(priors[i]));
   return featuresOf(sentence, (i, add) => {
     add(WORD, hashString(words[i].toLowerCase()));
     add(PRIOR, Math.abs(priors[i]));
@@ -80,7 +96,11 @@ export function expressionFeatures(sentence: ParsedSentence): Features {
 }
 
 /** Table 2. `expressions` is non-zero for each word that the expression CRF tagged. */
-export function holderFeatures(sentence: ParsedSentence, expressions: ArrayLike<number>, lexicon: HolderLexicon): Features {
+export function holderFeatures(
+  sentence: ParsedSentence,
+  expressions: ArrayLike<number>,
+  lexicon: HolderLexicon,
+): Features {
   const { words, lemmas, tags, heads, relations, chunks } = sentence;
   const withExpression = new Set(chunks.filter((_, i) => expressions[i] > 0));
   return featuresOf(sentence, (i, add) => {
@@ -98,7 +118,8 @@ export function holderFeatures(sentence: ParsedSentence, expressions: ArrayLike<
     const verbs: number[][] = [];
     for (let at = i, path = 0; heads[at] >= 0; at = heads[at]) {
       path = mix(path, relations[at]);
-      if (tags[heads[at]] === VERB) verbs.push([hashString(words[heads[at]].toLowerCase()), tags[heads[at]], path, relations[i], relations[at]]);
+      if (tags[heads[at]] === VERB)
+        verbs.push([hashString(words[heads[at]].toLowerCase()), tags[heads[at]], path, relations[i], relations[at]]);
     }
     for (const verb of [verbs[0], verbs.at(-1)]) for (const value of verb ?? [-1, -1, -1, -1, -1]) add(VERBS, value);
   });

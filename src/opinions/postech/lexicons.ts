@@ -17,12 +17,15 @@ export function subjectivityLexicon(sentences: { lemmas: string[]; isSubjective:
     }
   }
   const threshold = LEAST_SUBJECTIVITY + Math.log2(totals[1] / totals[0]);
-  const passes = ([objective, subjective]: number[]): boolean => subjective >= LEAST_COUNT && Math.log2((subjective + 1) / (objective + 1)) > threshold;
+  const passes = ([objective, subjective]: number[]): boolean =>
+    subjective >= LEAST_COUNT && Math.log2((subjective + 1) / (objective + 1)) > threshold;
   return new Set([...counts].filter(([, row]) => passes(row)).map(([lemma]) => lemma));
 }
 
 /** H(w): the largest, over documents, of count(w in a holder) / count(w). */
-export function holderScores(sentences: { document: number; lemmas: string[]; holders: Uint8Array }[]): Map<string, number> {
+export function holderScores(
+  sentences: { document: number; lemmas: string[]; holders: Uint8Array }[],
+): Map<string, number> {
   const counts = new Map<string, [lemma: string, inHolder: number, all: number]>();
   for (const { document, lemmas, holders } of sentences) {
     for (const [i, lemma] of lemmas.entries()) {
@@ -33,7 +36,8 @@ export function holderScores(sentences: { document: number; lemmas: string[]; ho
     }
   }
   const scores = new Map<string, number>();
-  for (const [lemma, inHolder, all] of counts.values()) scores.set(lemma, Math.max(scores.get(lemma) ?? 0, Math.round((100 * inHolder) / all) / 100));
+  for (const [lemma, inHolder, all] of counts.values())
+    scores.set(lemma, Math.max(scores.get(lemma) ?? 0, Math.round((100 * inHolder) / all) / 100));
   return scores;
 }
 
@@ -60,7 +64,9 @@ export class HolderLexicon {
   }
 
   private ancestors(lemma: string): [synset: number, steps: number][] {
-    return this.wordNet.senses(lemma).flatMap((sense) => this.wordNet.ancestry(sense).map((synset, steps): [number, number] => [synset, steps]));
+    return this.wordNet
+      .senses(lemma)
+      .flatMap((sense) => this.wordNet.ancestry(sense).map((synset, steps): [number, number] => [synset, steps]));
   }
 
   private index(): Map<number, [number, number]> {

@@ -32,7 +32,9 @@ export class PostechModel implements SentenceModel {
     private readonly pipeline: Pipeline,
     private readonly minWords = 1,
   ) {
-    const { settings, arrays } = unpackModel<{ holderScores: [string, number][] }, Arrays>(pipeline.model("postech.bin"));
+    const { settings, arrays } = unpackModel<{ holderScores: [string, number][] }, Arrays>(
+      pipeline.model("postech.bin"),
+    );
     this.expressions = new SpanTagger(arrays.expressionHashes, arrays.expressionWeights);
     this.holders = new SpanTagger(arrays.holderHashes, arrays.holderWeights);
     this.lexicon = new HolderLexicon(new Map(settings.holderScores), pipeline.wordNet);
@@ -48,11 +50,19 @@ export class PostechModel implements SentenceModel {
     crf.infer(sequence);
     const expressions = toRanges(path);
     const holders = toRanges(this.holders.tag(holderFeatures(sentence, path, this.lexicon)));
-    const spanOf = (range: Range | undefined): Span | null => (range ? tokens.span(tokens.bounds[index] + range.from, tokens.bounds[index] + range.to) : null);
+    const spanOf = (range: Range | undefined): Span | null =>
+      range ? tokens.span(tokens.bounds[index] + range.from, tokens.bounds[index] + range.to) : null;
     const frame = (expression: Range, holder: Range | undefined): Frame => {
       const prior = sentence.priors.slice(expression.from, expression.to).reduce((sum, value) => sum + value, 0);
       const score = 1 - crf.lattice.marginal(expression.from, OUTSIDE);
-      return { anchor: spanOf(expression), subject: null, holder: spanOf(holder), label: prior > 0 ? 0 : prior < 0 ? 1 : NO_POLARITY, score, confidence: score };
+      return {
+        anchor: spanOf(expression),
+        subject: null,
+        holder: spanOf(holder),
+        label: prior > 0 ? 0 : prior < 0 ? 1 : NO_POLARITY,
+        score,
+        confidence: score,
+      };
     };
     return {
       opinions: expressions.map((expression) => frame(expression, nearest(holders, expression))),

@@ -21,16 +21,30 @@ export class SpanTagger {
     const counts = new Map<number, number>();
     for (const [features] of examples) {
       for (const list of features) {
-        for (let i = 0; i < list.length; i += 2) if (!omittedGroups.includes(list[i])) counts.set(list[i + 1], (counts.get(list[i + 1]) ?? 0) + 1);
+        for (let i = 0; i < list.length; i += 2)
+          if (!omittedGroups.includes(list[i])) counts.set(list[i + 1], (counts.get(list[i + 1]) ?? 0) + 1);
       }
     }
-    const full = new SpanTagger(Int32Array.from([...counts].filter(([, count]) => count > 1), ([hash]) => hash));
-    full.crf.train(examples.map(([features, path]) => ({ ...full.encode(features), path })), { l1: 0.3, l2: 0.1, iterations: 80 });
+    const full = new SpanTagger(
+      Int32Array.from(
+        [...counts].filter(([, count]) => count > 1),
+        ([hash]) => hash,
+      ),
+    );
+    full.crf.train(
+      examples.map(([features, path]) => ({ ...full.encode(features), path })),
+      { l1: 0.3, l2: 0.1, iterations: 80 },
+    );
     const weights = full.crf.weights;
     const first = weights.length - full.hashes.length * BIO_LABELS;
-    const rowOf = (id: number): number[] => [...weights.subarray(first + id * BIO_LABELS, first + (id + 1) * BIO_LABELS)];
+    const rowOf = (id: number): number[] => [
+      ...weights.subarray(first + id * BIO_LABELS, first + (id + 1) * BIO_LABELS),
+    ];
     const kept = [...full.hashes.keys()].filter((id) => rowOf(id).some(Boolean));
-    return new SpanTagger(Int32Array.from(kept, (id) => full.hashes[id]), Float32Array.from([...weights.subarray(0, first), ...kept.flatMap(rowOf)]));
+    return new SpanTagger(
+      Int32Array.from(kept, (id) => full.hashes[id]),
+      Float32Array.from([...weights.subarray(0, first), ...kept.flatMap(rowOf)]),
+    );
   }
 
   tag(features: Features): number[] {

@@ -2,8 +2,21 @@ import { InputError } from "../../errors.ts";
 import { BEGIN, INSIDE, toPath } from "../../learn/bio.ts";
 import { packModel } from "../../learn/model-file.ts";
 import type { Pipeline } from "../../syntax/pipeline.ts";
-import { documentsOf, type LabelledRecord, type OpinionLabel, overlaps, type StatementLabel } from "../../text/record.ts";
-import { expressionFeatures, FEATURE_GROUPS, type Features, holderFeatures, type ParsedSentence, parseSentence } from "./features.ts";
+import {
+  documentsOf,
+  type LabelledRecord,
+  type OpinionLabel,
+  overlaps,
+  type StatementLabel,
+} from "../../text/record.ts";
+import {
+  expressionFeatures,
+  FEATURE_GROUPS,
+  type Features,
+  holderFeatures,
+  type ParsedSentence,
+  parseSentence,
+} from "./features.ts";
 import { HolderLexicon, holderScores, subjectivityLexicon } from "./lexicons.ts";
 import { SpanTagger } from "./span-tagger.ts";
 
@@ -23,7 +36,10 @@ export function postechSentences(pipeline: Pipeline, files: LabelledRecord[][]):
   const sentences: PostechSentence[] = [];
   let document = 0;
   for (const file of files) {
-    const labelsOf = (record: LabelledRecord): (OpinionLabel | StatementLabel)[] => [...(record.opinions ?? []), ...(record.statements ?? [])];
+    const labelsOf = (record: LabelledRecord): (OpinionLabel | StatementLabel)[] => [
+      ...(record.opinions ?? []),
+      ...(record.statements ?? []),
+    ];
     const hasHolderLabels = file.some((record) => labelsOf(record).some(({ holder }) => holder));
     for (const records of documentsOf(file)) {
       document++;
@@ -31,11 +47,23 @@ export function postechSentences(pipeline: Pipeline, files: LabelledRecord[][]):
         const tokens = pipeline.read(record.text);
         const labels = labelsOf(record);
         for (let s = 0; s < tokens.sentenceCount; s++) {
-          const isHere = (span: unknown): boolean => Array.isArray(span) && overlaps(span as [number, number], tokens.sentenceSpan(s));
+          const isHere = (span: unknown): boolean =>
+            Array.isArray(span) && overlaps(span as [number, number], tokens.sentenceSpan(s));
           const parsed = parseSentence(pipeline, s);
-          const ranges = labels.flatMap(({ holder }) => (holder && isHere(holder) ? [tokens.covering(holder).map((i) => i - tokens.bounds[s])] : []));
-          const holders = toPath(ranges.map(([from, to]) => ({ from: Math.max(0, from), to })), parsed.words.length);
-          sentences.push({ ...parsed, document, holders, hasHolderLabels, isSubjective: record.opinionated ?? labels.some((label) => Object.values(label).some(isHere)) });
+          const ranges = labels.flatMap(({ holder }) =>
+            holder && isHere(holder) ? [tokens.covering(holder).map((i) => i - tokens.bounds[s])] : [],
+          );
+          const holders = toPath(
+            ranges.map(([from, to]) => ({ from: Math.max(0, from), to })),
+            parsed.words.length,
+          );
+          sentences.push({
+            ...parsed,
+            document,
+            holders,
+            hasHolderLabels,
+            isSubjective: record.opinionated ?? labels.some((label) => Object.values(label).some(isHere)),
+          });
         }
       }
     }
@@ -48,21 +76,36 @@ function trainExpressions(sentences: PostechSentence[], omitted: number[]): Span
   const lexicon = subjectivityLexicon(sentences);
   const examples = sentences.map((sentence): [Features, Uint8Array] => {
     const isMarked = (i: number): boolean => sentence.isSubjective && lexicon.has(sentence.lemmas[i]);
-    return [expressionFeatures(sentence), Uint8Array.from(sentence.lemmas, (_, i) => (isMarked(i) ? (isMarked(i - 1) ? INSIDE : BEGIN) : 0))];
+    return [
+      expressionFeatures(sentence),
+      Uint8Array.from(sentence.lemmas, (_, i) => (isMarked(i) ? (isMarked(i - 1) ? INSIDE : BEGIN) : 0)),
+    ];
   });
   return SpanTagger.train(examples, omitted);
 }
 
 /** H(w) and the expressions come from the other folds, or they would give the answer away. */
-export function holderExamples(pipeline: Pipeline, sentences: PostechSentence[], omitted: number[]): [Features, Uint8Array][] {
+export function holderExamples(
+  pipeline: Pipeline,
+  sentences: PostechSentence[],
+  omitted: number[],
+): [Features, Uint8Array][] {
   if (!sentences.some(({ hasHolderLabels }) => hasHolderLabels)) return [];
   return Array.from({ length: FOLDS }, (_, fold) => {
     const others = sentences.filter(({ document }) => document % FOLDS !== fold);
     const expressions = trainExpressions(others, omitted);
-    const lexicon = new HolderLexicon(holderScores(others.filter(({ hasHolderLabels }) => hasHolderLabels)), pipeline.wordNet);
+    const lexicon = new HolderLexicon(
+      holderScores(others.filter(({ hasHolderLabels }) => hasHolderLabels)),
+      pipeline.wordNet,
+    );
     return sentences
-      .filter(({ document, isSubjective, hasHolderLabels }) => document % FOLDS === fold && isSubjective && hasHolderLabels)
-      .map((sentence): [Features, Uint8Array] => [holderFeatures(sentence, expressions.tag(expressionFeatures(sentence)), lexicon), sentence.holders]);
+      .filter(
+        ({ document, isSubjective, hasHolderLabels }) => document % FOLDS === fold && isSubjective && hasHolderLabels,
+      )
+      .map((sentence): [Features, Uint8Array] => [
+        holderFeatures(sentence, expressions.tag(expressionFeatures(sentence)), lexicon),
+        sentence.holders,
+      ]);
   }).flat();
 }
 
@@ -79,5 +122,8 @@ export function trainPostech(pipeline: Pipeline, files: LabelledRecord[][], with
     [`${name}Hashes`, hashes],
     [`${name}Weights`, Float32Array.from(crf.weights)],
   ]);
-  return packModel({ holderScores: [...holderScores(sentences.filter(({ hasHolderLabels }) => hasHolderLabels))] }, Object.fromEntries(arrays));
+  return packModel(
+    { holderScores: [...holderScores(sentences.filter(({ hasHolderLabels }) => hasHolderLabels))] },
+    Object.fromEntries(arrays),
+  );
 }

@@ -1,0 +1,45 @@
+/** The teacher, the student without it, and the shipped student: `npx tsx bench/distillation.ts`, after `recipes/build.ts`. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readCorpus, readModelLabels } from "../recipes/data.ts";
+import { labelledCourses, pipelineFor, trainOpinions } from "../recipes/frames.ts";
+import { readTeacherSentences, teacherPredictions } from "../recipes/teacher-labels.ts";
+import { ModelFolder } from "../src/learn/model-folder.ts";
+import { CRD, DMASTE_DEV, extracted, f1, markdown, pairUp, SCRATCH, termScores } from "./common.ts";
+
+const model = join(SCRATCH, "labelled-only");
+for (const code of ["en", "zh"].filter((one) => !existsSync(join(model, one)))) {
+  ModelFolder.write(model, {
+    [`${code}/opinions.bin`]: trainOpinions(pipelineFor(code), labelledCourses(code), 4).pack(),
+  });
+}
+const checks = Object.fromEntries(
+  ["en", "zh"].map((code) => [code, readTeacherSentences(code).filter(({ check }) => check)]),
+);
+
+function row(code: string, corpora: string[], ...measures: string[]): string[] {
+  const sets = corpora.map((name) =>
+    name === "news.test" ? readModelLabels(`${code}-news.test`).slice(0, 200) : readCorpus(name),
+  );
+  const teacher = sets.flatMap((gold, i) => pairUp(gold, teacherPredictions(checks[code], corpora[i], gold)));
+  const name = corpora.length > 1 ? "dmaste dev" : `${corpora[0].split("/").at(-1)} (${code})`;
+  return [
+    name,
+    measures.join(" / "),
+    ...[teacher, extracted(sets.flat(), { model }), extracted(sets.flat())].map((pairs) => f1(pairs, ...measures)),
+  ];
+}
+
+console.log(
+  markdown(
+    ["Set", "Measure", "Teacher", "Without teacher", "Shipped"],
+    [
+      ...["14res", "14lap"].map((name) => row("en", [`reviews-en/aste/${name}.test`], "triplet")),
+      row("en", DMASTE_DEV, "targetPolarity"),
+      row("zh", ["reviews-zh/dimabsa2024-restaurant-hans.test"], "target", "triplet"),
+      ...["phone", "camera"].map((name) => row("zh", [`reviews-zh/peng2018-${name}.test`], "target")),
+      ...["en", "zh"].map((code) => row(code, ["news.test"], "targetPolarity")),
+      ["crd by `mine`", "distinct terms", "", (await termScores(CRD, { model }))[0], (await termScores(CRD))[0]],
+    ],
+  ),
+);

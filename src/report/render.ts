@@ -1,1 +1,0 @@
-export function renderReport(d: unknown): string { return JSON.stringify(d); }

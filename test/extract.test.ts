@@ -1,0 +1,114 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { expect, test } from "vitest";
+import { extract, extractAll } from "../src/index.ts";
+import { CLI, doxa, fromJsonLines, largeCorpus, toJsonLines } from "./helpers.ts";
+
+const triplets = (text) => extract(text).opinions.map((o) => [o.targetText, o.expressionText, o.polarity].join("|"));
+const all = async (input, options) => {
+  const records = [];
+  for await (const record of extractAll(input, options)) records.push(record);
+  return records;
+};
+
+test.each([
+  ["The keyboard is not comfortable.", ["keyboard|not comfortable|negative"]],
+  ["The pasta was delicious but the waiter was rude.", ["pasta|delicious|positive", "waiter|rude|negative"]],
+  ["The lobby and the garden are beautiful.", ["lobby|beautiful|positive", "garden|beautiful|positive"]],
+  ["Way too expensive.", ["|expensive|negative"]],
+  ["We arrived on Tuesday by train.", []],
+  ["", []],
+  ["房间很干净，但是早餐不好吃。", ["房间|干净|positive", "早餐|不好吃|negative"]],
+  ["房間很乾淨，但是早餐不好吃。", ["房間|乾淨|positive", "早餐|不好吃|negative"]],
+])("%s", (text, expected) => expect(triplets(text)).toEqual(expected));
+
+test("an opinion in a statement takes its holder, whose name may stand in another record", async () => {
+  const texts = [
+    "Lena Okafor visited the plant on Monday.",
+    "She said the design is excellent.",
+    "Okafor said the roof was ugly.",
+  ];
+  const records = await all(texts.map((text) => ({ doc: "a", text })));
+  expect(records[1].opinions).toMatchObject([{ targetText: "design", holderText: "She", speaker: "Lena Okafor" }]);
+  expect(records[2].statements).toMatchObject([{ holderText: "Okafor", speaker: "Lena Okafor" }]);
+  expect(extract(texts[1]).opinions[0].speaker).toBeNull();
+});
+
+test("a surname that two people share is not resolved", () => {
+  expect(
+    extract("Lena Okafor met Sam Okafor on Monday. Okafor said the roof was ugly.").statements.map((s) => s.speaker),
+  ).toEqual([null]);
+});
+
+test("a quotation of several sentences is one statement", () => {
+  const { opinions, statements, text } = extract(
+    '"The old bridge is ugly. The new design is beautiful," Lena Okafor said.',
+  );
+  expect(opinions.map((o) => o.speaker)).toEqual(["Lena Okafor", "Lena Okafor"]);
+  expect(statements.map((s) => text.slice(...s.content))).toEqual([expect.stringMatching(/old bridge.*beautiful/)]);
+});
+
+test.each([
+  'Lena Okafor said "the vote is on Monday.',
+  'Lena Okafor said the 15" model ships today.',
+  'Lena "Lenny" Okafor said it ships today.',
+])("%s does not swallow what follows", (opening) => {
+  expect(
+    extract(`${opening} The food is great. A 13" model exists.`).opinions.find((o) => o.targetText === "food"),
+  ).toMatchObject({ holder: null, speaker: null });
+});
+
+test("the writer is no holder, and an apposition does not hide one", () => {
+  expect(extract("I think the screen is great.").opinions).toMatchObject([{ holder: null, speaker: null }]);
+  expect(extract("Tomas Brandt, a local engineer, said the design is terrible.").opinions).toMatchObject([
+    { holderText: "Tomas Brandt", speaker: "Tomas Brandt" },
+  ]);
+});
+
+test("sentences are judged one by one on request", () => {
+  expect(
+    extract("We arrived on Tuesday. The room was lovely.", { sentences: true }).sentences.map((s) => s.opinionated),
+  ).toEqual([false, true]);
+});
+
+test("a record's answer depends neither on its neighbours nor on the threads", async () => {
+  const records = largeCorpus(3000).map(({ text }, id) => ({ id, text }));
+  const threaded = await all(records, { threads: 2 });
+  expect(threaded.slice(-200)).toEqual(
+    records
+      .slice(-200)
+      .reverse()
+      .map((record) => extract(record))
+      .reverse(),
+  );
+  expect(threaded.map(({ id }) => id)).toEqual(records.map(({ id }) => id));
+});
+
+test("an endless input is read only a little ahead", async () => {
+  let read = 0;
+  function* endless() {
+    for (;;) yield `Room ${read++} is clean.`;
+  }
+  for await (const { id } of extractAll(endless(), { threads: 1 })) if (id === "10") break;
+  expect(read).toBeLessThan(20_000);
+});
+
+test("output that is read again is replaced, not nested", () => {
+  const first = doxa(["extract"], { input: toJsonLines([{ id: 7, sku: "007", text: "The lens is sharp." }]) }).stdout;
+  expect(fromJsonLines(first)).toMatchObject([{ id: 7, lang: "en", fields: { sku: "007" }, opinionated: true }]);
+  expect(doxa(["extract"], { input: first }).stdout).toBe(first);
+});
+
+test("the command answers a line before the next arrives, and ends quietly when its reader goes", async () => {
+  const child = spawn(process.execPath, [CLI, "extract"]);
+  child.stdin.on("error", () => {}).write("The lens is sharp.\n");
+  expect(String(await once(child.stdout, "data"))).toContain('"targetText":"lens"');
+  child.stdout.destroy();
+  child.stdin.write("The strap is flimsy.\n");
+  expect(await once(child, "exit")).toEqual([0, null]);
+});
+
+test("the shipped postech model finds holders", () => {
+  const { statements } = extract("The senator said on Monday that the bill would pass.", { method: "postech" });
+  expect(statements.map((s) => s.holderText)).toEqual(["The senator"]);
+});

@@ -1,0 +1,250 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import readWorkbook from "read-excel-file/node";
+import { describe, expect, test } from "vitest";
+import { Files, mine } from "../src/index.ts";
+import {
+  CLI,
+  checksums,
+  doxa,
+  EXAMPLE,
+  fromJsonLines,
+  largeCorpus,
+  ROOT,
+  readCsv,
+  scratch,
+  toJsonLines,
+} from "./helpers.ts";
+
+const file = scratch();
+const large = file("large.jsonl", toJsonLines(largeCorpus(9000)));
+const targetsOf = async (texts, options) => (await mine(texts, options)).targets.map(({ target }) => target);
+
+test("the example gives a folder whose counts are those of its sentences", () => {
+  const { status, stdout } = doxa(["mine", EXAMPLE, "--out", file("example"), "--format", "xlsx"]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/\n +1 +(?:sound|app) /)]);
+  const opinions = fromJsonLines(readFileSync(file("example/opinions.jsonl"), "utf8")).flatMap(
+    (record) => record.opinions,
+  );
+  expect(readCsv(file("example/opinions.csv"))).toHaveLength(opinions.length);
+  for (const { aspect, mentions, negative } of readCsv(file("example/aspects.csv"))) {
+    const own = opinions.filter((opinion) => opinion.aspect === aspect);
+    expect([+mentions, +negative]).toEqual([own.length, own.filter(({ polarity }) => polarity === "negative").length]);
+  }
+  expect(Object.keys(readCsv(file("example/targets.csv"))[0]).join()).toMatch(
+    /^rank,target,score,mentions,positive,negative,neutral,aspect,lang/,
+  );
+  expect(readCsv(file("example/comparison.csv")).filter(({ aspect }) => aspect === "app")).toHaveLength(3);
+  expect(readCsv(file("example/trend.csv"))[0].period).toBe("2026-01");
+});
+
+test("the workbook holds the same tables", async () => {
+  await mine([{ text: "=The screen is great.", fields: { code: "007" } }], { out: file("book"), format: "xlsx" });
+  const sheets = await readWorkbook(file("book/results.xlsx"));
+  expect(sheets.find(({ sheet }) => sheet === "opinions").data[1]).toEqual(
+    expect.arrayContaining(["screen", "=The screen is great.", "007"]),
+  );
+});
+
+test.each(["hybrid", "wtm"])("%s gives the same files on one thread and on three", (method) => {
+  const [one, three] = ["1", "3"].map((threads) => {
+    expect(
+      doxa(["mine", large, "--method", method, "--threads", threads, "--out", file(method + threads)]).status,
+    ).toBe(0);
+    return checksums(file(method + threads));
+  });
+  expect(three).toEqual(one);
+});
+
+describe("each method follows its description", () => {
+  const texts = [
+    "The screen is great.",
+    "It has a great screen.",
+    "The screen is bright.",
+    "It has a bright keypad.",
+    "I put it on the table.",
+  ];
+  test.each(["wtm", "wtm-hits", "wtm-dp", "adjacent", "syntax", "zhang", "frequency", "tf-idf"])(
+    "%s puts the often-judged noun first",
+    async (method) => {
+      expect((await targetsOf([...texts, "The screen is sharp.", "The new screen is large."], { method }))[0]).toBe(
+        "screen",
+      );
+    },
+  );
+  test("frequency ranks by count, and tf-idf prefers the rarer word", async () => {
+    const nouns = ["The time, the time, the time, the time.", "The viewfinder, the viewfinder, the viewfinder."];
+    expect([
+      await targetsOf(nouns, { method: "frequency", top: 1 }),
+      await targetsOf(nouns, { method: "tf-idf", top: 1 }),
+    ]).toEqual([["time"], ["viewfinder"]]);
+  });
+  test("hu reaches an infrequent noun through a frequent one's adjective, and no other", async () => {
+    expect(await targetsOf([...texts, "It has a green strap."], { method: "hu" })).toEqual(["screen", "keypad"]);
+  });
+  test("dp spreads from a seed to a target, its conjunct, a new word and that word's target", async () => {
+    const chain = [
+      "It has a great screen.",
+      "I saw the screen and the keypad.",
+      "It has a red keypad.",
+      "It has a red lid.",
+      "It has a wooden handle.",
+    ];
+    expect((await targetsOf([...chain, ...chain], { method: "dp" })).sort()).toEqual(["keypad", "lid", "screen"]);
+  });
+  test("zhang adds the part-whole and no patterns", async () => {
+    expect(await targetsOf(["It makes no noise."], { method: "zhang" })).toEqual(["noise"]);
+    expect(await targetsOf(["I cleaned the lens of the camera."], { method: "zhang" })).toEqual(["lens"]);
+  });
+  test("adjacent takes the nearest adjective, and syntax the related one", async () => {
+    const wordsOf = async (method) =>
+      (await mine(["The screen on the old phone is great."], { method, threshold: 0 })).targets.find(
+        ({ target }) => target === "screen",
+      ).opinionWords;
+    expect([await wordsOf("adjacent"), await wordsOf("syntax")]).toEqual([["old"], ["great"]]);
+  });
+});
+
+test("scripts are counted together under the user's spelling, and a third language is set aside", async () => {
+  const { targets, run } = await mine([
+    "螢幕很清晰。",
+    "螢幕很漂亮。",
+    "屏幕太暗了。",
+    "The screen is great.",
+    "La habitación es muy bonita",
+  ]);
+  expect(targets).toMatchObject([
+    { target: "螢幕", positive: 2, negative: 1, lang: "zh" },
+    { target: "screen", lang: "en" },
+  ]);
+  expect(run.records).toMatchObject({ read: 5, mined: 4, otherLanguage: 1 });
+});
+
+test("names of one thing are grouped, others are not, and an unnamed target is inferred", async () => {
+  const texts = [
+    "The screen is bright.",
+    "The display is bright.",
+    "The battery life is great.",
+    "The battery charger is great.",
+    "The price is expensive.",
+  ];
+  const { aspects } = await mine([...texts, ...texts, ...texts, ...texts, "Way too expensive."]);
+  expect(aspects.map(({ targets }) => targets.toSorted().join()).sort()).toEqual([
+    "battery charger",
+    "battery life",
+    "display,screen",
+    "price",
+  ]);
+  expect(aspects.find(({ aspect }) => aspect === "price")).toMatchObject({ mentions: 5, inferred: 1, reviews: 5 });
+});
+
+test("holders are counted by speaker, corrected by the user, and narrowed by --about", async () => {
+  const news = new Files([`${ROOT}/examples/news.jsonl`]);
+  expect((await mine(news, { out: file("news") })).holders).toContainEqual(
+    expect.objectContaining({ holder: "Tomas Brandt", target: "schedule", negative: 1 }),
+  );
+  expect(readCsv(file("news/statements.csv"))).toContainEqual(
+    expect.objectContaining({ id: "harbour-1", holder: "she", speaker: "Lena Okafor" }),
+  );
+  file("news/speakers.csv", "name,speaker\nTomas Brandt,The engineer\n");
+  const { holders, run } = await mine(news, { out: file("news"), about: "budget" });
+  expect([[...new Set(holders.map(({ holder }) => holder))], run.records.mined]).toEqual([["The engineer"], 1]);
+  expect((await mine(["I think the screen is great."])).holders).toEqual([]);
+});
+
+test("day-or-month dates are settled by the column, or refused", async () => {
+  const dated = (...dates) => dates.map((date) => ({ text: "The screen is great.", fields: { date } }));
+  expect((await mine(dated("01/02/2024", "25/12/2024"))).trend[0].period).toBe("2024-02");
+  expect((await mine(dated("01/02/2024", "12/25/2024"))).trend[0].period).toBe("2024-01");
+  await expect(mine(dated("01/02/2024"), { date: "date" })).rejects.toThrow(/day first or month first.*--date-order/);
+});
+
+describe("the result folder", () => {
+  const run = (name) => doxa(["mine", EXAMPLE, "--out", file(name)]);
+
+  test("keeps what the user added or edited, and applies aspects.csv run after run", () => {
+    run("kept");
+    file("kept/notes/mine.txt", "my notes");
+    file("kept/targets.csv", "my edit");
+    file(
+      "kept/aspects.csv",
+      "Aspect,Targets,ignore,owner\nPower,batteries; battery life,,Kim\napp,app,yes\nUnseen,warp drive\n",
+    );
+    for (const _ of [1, 2]) expect(run("kept").status).toBe(0);
+    expect(["notes/mine.txt", "targets.edited.csv"].map((name) => readFileSync(file(`kept/${name}`), "utf8"))).toEqual([
+      "my notes",
+      "my edit",
+    ]);
+    const targets = readCsv(file("kept/targets.csv"));
+    expect(
+      targets
+        .filter(({ aspect }) => aspect === "Power")
+        .map(({ target }) => target)
+        .sort(),
+    ).toEqual(["battery", "battery life"]);
+    expect(targets.map(({ target }) => target)).not.toContain("app");
+    expect(readCsv(file("kept/aspects.csv"))).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ aspect: "Power", owner: "Kim" }),
+        expect.objectContaining({ aspect: "Unseen" }),
+      ]),
+    );
+  });
+
+  test("keeps an edit that is saved while a run is under way", async () => {
+    const options = { out: file("busy") };
+    await mine(["The wifi is great.", "wifi很好用。"], options);
+    file("busy/aspects.csv", `${readFileSync(file("busy/aspects.csv"))}First,first\n`);
+    await mine(["The wifi is great.", "wifi很好用。"], {
+      ...options,
+      onProgress: () => file("busy/aspects.csv", "later edit"),
+    });
+    expect(readFileSync(file("busy/aspects.edited.csv"), "utf8")).toBe("later edit");
+  });
+
+  test("is never someone else's", () => {
+    file("theirs/run.json", "{}");
+    expect([run("theirs").status, readdirSync(file("theirs"))]).toEqual([1, ["run.json"]]);
+  });
+
+  test("comes back after a swap that was cut short, even if the next run fails", () => {
+    run("swap");
+    const before = checksums(file("swap"));
+    mkdirSync(file(".swap.doxa-work/draft"), { recursive: true });
+    renameSync(file("swap"), file(".swap.doxa-work/retired"));
+    expect(doxa(["mine", file("nothing.csv", ""), "--out", file("swap")]).status).toBe(1);
+    expect(checksums(file("swap"))).toEqual(before);
+  });
+
+  test("survives kill -9, and the next run carries on to the same result", async () => {
+    run("killed");
+    const before = checksums(file("killed"));
+    const args = ["mine", large, "--threads", "1", "--out"];
+    const child = spawn(process.execPath, [CLI, ...args, file("killed")]);
+    while (!existsSync(file(".killed.doxa-work/passes/result-2"))) await setTimeout(2);
+    child.kill("SIGKILL");
+    await once(child, "exit");
+    expect(checksums(file("killed"))).toEqual(before);
+    for (const name of ["killed", "unbroken"]) doxa([...args, file(name)]);
+    expect(JSON.parse(readFileSync(file("killed/run.json"), "utf8")).resumedPasses).toBeGreaterThan(1);
+    expect([checksums(file("killed")), existsSync(file(".killed.doxa-work"))]).toEqual([
+      checksums(file("unbroken")),
+      false,
+    ]);
+  });
+});
+
+test.each([
+  [["--nonsense"], 2, /unknown option/],
+  [["--method", "magic"], 2, /hybrid.*wtm.*zhang/],
+  [["--method", "hu", "--ibm", "2"], 2, /does not take --ibm.*wtm/],
+  [["--lambda", "2"], 2, /0 to 1/],
+  [["--by", "colour"], 1, /no column "colour".*"product"/],
+  [["--spark", "local"], 1, /conda install/],
+])("%j is refused in one line", (args, code, message) => {
+  const { status, stderr } = doxa(["mine", EXAMPLE, "--quiet", "--out", file("refused"), ...args], { env: {} });
+  expect([status, stderr.split("\n").length, existsSync(file("refused"))]).toEqual([code, 2, false]);
+  expect(stderr).toMatch(message);
+});

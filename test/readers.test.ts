@@ -1,0 +1,146 @@
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { zipSync } from "fflate";
+import { parquetWriteBuffer } from "hyparquet-writer";
+import iconv from "iconv-lite";
+import Papa from "papaparse";
+import { expect, test } from "vitest";
+import writeWorkbook from "write-excel-file/node";
+import { Files, readLabelled } from "../src/index.ts";
+import { csvCell } from "../src/io/csv-writer.ts";
+import { parseDate } from "../src/io/dates.ts";
+import { doxa, EXAMPLE, readCsv, scratch, toJsonLines } from "./helpers.ts";
+
+const file = scratch();
+const rows = [
+  ...readCsv(EXAMPLE),
+  { product: "007", date: "2026-06-30", rating: "5", review: 'The café’s "best" sound,\nreally.' },
+];
+const columns = Object.keys(rows[0]);
+const csv = Papa.unparse(rows);
+
+async function read(path, options) {
+  const files = new Files([path], options);
+  const records = [];
+  for await (const record of files) records.push(record);
+  return { records, texts: records.map(({ text }) => text), skipped: files.report.skippedRows.map(({ line }) => line) };
+}
+
+test.each([
+  ["plain.csv", () => csv],
+  ["semicolons.csv", () => Papa.unparse(rows, { delimiter: ";" })],
+  ["tabs.txt", () => Papa.unparse(rows, { delimiter: "\t" })],
+  ["titled.csv", () => `Review export,,,\r\nMade in June\r\n\r\n${csv}\r\n,,,\r\n`],
+  ["zipped.csv.gz", () => gzipSync(`\ufeff${csv}`)],
+  ["utf16.csv", () => iconv.encode(csv, "utf16le", { addBOM: true })],
+  ["western.csv", () => iconv.encode(csv, "windows-1252")],
+  ["lines.jsonl", () => toJsonLines(rows)],
+  ["wrapped.json", () => JSON.stringify({ page: 1, feed: { entries: rows } }, null, 1)],
+  ["book.xlsx", () => writeWorkbook([columns, ...rows.map(Object.values)]).toBuffer()],
+  [
+    "table.parquet",
+    () =>
+      Buffer.from(
+        parquetWriteBuffer({
+          columnData: columns.map((name) => ({ name, type: "STRING", data: rows.map((row) => row[name]) })),
+        }),
+      ),
+  ],
+])("%s gives the same records", async (name, content) => {
+  const { records } = await read(file(name, await content()));
+  expect(records).toEqual(rows.map(({ review, ...fields }, i) => ({ id: String(i + 1), text: review, fields })));
+});
+
+test.each([
+  ["gb18030", "房间很干净，服务态度也不错，下次还会再来。"],
+  ["big5", "房間很乾淨，服務態度也不錯，下次還會再來。"],
+])("%s is detected", async (encoding, text) => {
+  expect(
+    (await read(file(`${encoding}.csv`, iconv.encode(`n,content\n${`1,${text}\n`.repeat(5)}`, encoding)))).texts[4],
+  ).toBe(text);
+});
+
+test.each([
+  ['n,text\n1,"Great" phone\n2,Fine\n3,Poor\n', ['"Great" phone', "Fine", "Poor"], []],
+  ['n,text\n1,"Open quote\n2,Fine\n3,A 5" screen\n', ['"Open quote', "Fine", 'A 5" screen'], []],
+  ['n,text\n1,"Open quote\n2,Fine\n3,Ten inch"\n', ['"Open quote', "Fine", 'Ten inch"'], []],
+  ["n,text\n1,Fine\n2,Too,many\n3\n4,Poor\n", ["Fine", "Poor"], [3, 4]],
+  [
+    "review\nGood, but slow\nCheap, and nasty\nLoud, yet clear\n",
+    ["Good, but slow", "Cheap, and nasty", "Loud, yet clear"],
+    [],
+  ],
+  ["Customer reviews\nid,review\n1,Fine.\n2,Poor.\n", ["Fine.", "Poor."], []],
+  ["Good, but slow.\nCheap.\nLoud, yet clear.\n", ["Good, but slow.", "Cheap.", "Loud, yet clear."], []],
+  ["质量很好\n物流太慢\n", ["质量很好", "物流太慢"], []],
+  ['id, review, stars\n1, "Good, but slow", 5\n', ["Good, but slow"], []],
+  ["5,The room was lovely.\n1,The bed was hard.\n", ["The room was lovely.", "The bed was hard."], []],
+])("no row is lost in silence from %j", async (content, texts, skipped) => {
+  expect(await read(file("rough.csv", content))).toMatchObject({ texts, skipped });
+});
+
+test("broken lines are skipped by number, and long ids keep their digits", async () => {
+  const { records, skipped } = await read(
+    file("broken.jsonl", '{"id":12345678901234567891,"text":"a"}\n{"text":\n\n{"other":1}\n{"text":"b"}\n'),
+  );
+  expect([records.map(({ id }) => id), skipped]).toEqual([
+    ["12345678901234567891", "3"],
+    [2, 4],
+  ]);
+});
+
+test("nested fields go by path, several columns are joined, and a folder holds articles", async () => {
+  const nested = file("nested.json", JSON.stringify([{ Title: { label: "Hi" }, content: { label: "A fine app" } }]));
+  expect((await read(nested)).texts).toEqual(["A fine app"]);
+  expect((await read(nested, { text: ["title.label", "content.label"] })).texts).toEqual(["Hi\n\nA fine app"]);
+  file("articles/b.txt", "Two.\n");
+  file("articles/a.txt", "One.\nMore.\n");
+  expect((await read(file("articles"))).texts).toEqual(["One.\nMore.", "Two."]);
+});
+
+test.each([
+  ["missing.csv", undefined, /does not exist/],
+  ["empty.csv", "", /is empty/],
+  ["numbers.csv", "a,b\n1,2\n", /no column of text.*--text/],
+  ["two.csv", "pros,cons\nthe bed is soft,the room is loud\n", /"pros", "cons".*--text/],
+  ["binary.csv", readFileSync(process.execPath).subarray(0, 5000), /binary file/],
+  ["cut.csv.gz", gzipSync(csv).subarray(0, 99), /damaged gzip/],
+  ["deep.json", `[{"text":"a","b":${"[".repeat(9999)}${"]".repeat(9999)}}]`, /limit of 64/],
+  ["long.txt", "a".repeat(5_000_001), /limit of 5,000,000/],
+  ["bomb.xlsx", zipSync({ "xl/sharedStrings.xml": new Uint8Array(501e6) }, { level: 1 }), /limit of 500,000,000/],
+])("%s is refused in one line", (name, content, message) => {
+  const { status, stderr } = doxa(["mine", file(name, content), "--out", file("out"), "--quiet"]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^doxa: .*\n$/)]);
+  expect(stderr).toMatch(message);
+});
+
+test.each([
+  "2018-07-31",
+  "2018/7/31 23:10",
+  "2018年7月31日",
+  "31-Jul-18",
+  "July 31st, 2018",
+  "Tue, 31 Jul 2018 10:00:00 +0200",
+  "31.07.2018",
+  "20180731",
+  "43312",
+  "1533031200000",
+])("%s is a date", (text) => {
+  expect(parseDate(text)[0]).toBe(Date.UTC(2018, 6, 31) / 86_400_000);
+});
+
+test("no cell runs as a formula, and numbers stay as they are", () => {
+  expect(["=1+1", "@x", " -cmd", "-5", "007"].map(csvCell)).toEqual(['"\'=1+1"', '"\'@x"', '"\' -cmd"', '"-5"', "007"]);
+});
+
+test.each([
+  [
+    "semeval.xml",
+    '<sentences><sentence id="1"><text>😀 the &lt;screen is great</text><aspectTerms><aspectTerm term="screen" polarity="positive" from="7" to="13"/></aspectTerms></sentence></sentences>',
+  ],
+  ["aste.txt", "The screen is great .####[([1], [3], 'POS')]\n"],
+  ["hu-liu.txt", "* notes\n[t]title\nscreen{+3],size[-1][u]#the screen is great .\n##plain\n"],
+])("%s is read as gold", async (name, content) => {
+  const [{ text, opinions }] = await readLabelled(file(name, content));
+  expect([text.slice(...opinions[0].target), opinions[0].polarity]).toEqual(["screen", "positive"]);
+});
