@@ -4,7 +4,15 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ModelFolder } from "../src/learn/model-folder.ts";
 import { BUILD, MODELS, ROOT } from "./data.ts";
-import { buildPostech, buildStatements, labelledCourses, pipelineFor, teacherCourse, trainOpinions } from "./frames.ts";
+import {
+  buildPostech,
+  buildStatements,
+  labelledCourses,
+  pipelineFor,
+  polishOpinions,
+  teacherCourse,
+  trainOpinions,
+} from "./frames.ts";
 import { buildLexicons } from "./lexicons.ts";
 import { finishOpinions } from "./settings.ts";
 import { buildParser, buildTagger } from "./syntax.ts";
@@ -69,6 +77,9 @@ const BY_LANGUAGE: Record<string, (code: string) => void> = {
     });
   },
   statements: buildStatements,
+  polish(code) {
+    if (code === "en") ModelFolder.write(MODELS, { "en/opinions.bin": polishOpinions() });
+  },
   settings: finishOpinions,
   postech: buildPostech,
 };

@@ -8,7 +8,7 @@ import { ARCHITECTURE, examplesOf } from "../src/opinions/training.ts";
 import { TriggerCounter } from "../src/opinions/triggers.ts";
 import { Pipeline } from "../src/syntax/pipeline.ts";
 import type { Architecture } from "../src/syntax/sentence-encoder.ts";
-import type { LabelledRecord } from "../src/text/record.ts";
+import type { LabelledRecord, Span } from "../src/text/record.ts";
 import { MODELS, mayTrainOn, readCorpus, readModelLabels } from "./data.ts";
 import { Sentences } from "./sentences.ts";
 import { DMASTE_DOMAINS } from "./teacher-input.ts";
@@ -73,18 +73,52 @@ export function trainOpinions(
   trainFrames(model, examples, {
     epochs,
     batch: 32,
-    rate: 0.003,
+    rate: Buffer.isBuffer(start) ? 0.001 : 0.003,
     dropout: examples.length > 100_000 ? 0.06 : 0.15,
     onEpoch: console.error,
   });
   return model;
 }
 
+/** Several short sentences as one, in lower case and without punctuation, as hurried reviewers write. */
+function runTogether(records: LabelledRecord[]): LabelledRecord {
+  let text = "";
+  const opinions = records.flatMap((record) => {
+    const offset = text.length;
+    const moved = (span: Span | null | undefined): Span | null => (span ? [span[0] + offset, span[1] + offset] : null);
+    text += `${record.text.replace(/[A-Z]/g, (letter) => letter.toLowerCase()).replace(/[.,!?;:]/g, " ")} `;
+    return (record.opinions ?? []).map((o) => ({
+      target: moved(o.target),
+      expression: moved(o.expression),
+      holder: moved(o.holder),
+      polarity: o.polarity,
+    }));
+  });
+  return { id: records[0].id, text, opinions };
+}
+
+/** A short second course for English that leans on our own labels, and on text without punctuation. */
+export function polishOpinions(): Buffer {
+  const pipeline = pipelineFor("en");
+  const [, taught] = teacherCourse("en");
+  const [[, own], ...gold] = labelledCourses("en");
+  const short = taught.filter(({ text, opinions }) => text.length < 45 && opinions?.some(({ target }) => target));
+  const messy = Array.from({ length: Math.floor(short.length / 3) }, (_, i) =>
+    runTogether(short.slice(3 * i, 3 * i + 2 + (i % 2))),
+  );
+  return trainOpinions(
+    pipeline,
+    [[0.3, taught], [5, own], [1, messy], ...gold],
+    2,
+    pipeline.model("opinions.bin"),
+  ).pack();
+}
+
 export function buildStatements(code: string): void {
   const pipeline = pipelineFor(code);
   // The opinion network has read far more text, so it is the better start.
   const model = new FrameNetwork(pipeline, pipeline.model("opinions.bin"));
-  model.settings = { ...DEFAULT_SETTINGS, anchorsDecide: true, threshold: code === "zh" ? 0.3 : 0.5 };
+  model.settings = { ...DEFAULT_SETTINGS, anchorsDecide: true, threshold: code === "zh" ? 0.3 : 0.55 };
   const files = (
     code === "zh"
       ? [readCorpus("news/gcdt_zh.train"), readModelLabels("zh-news.train")]

@@ -80,7 +80,7 @@ class Teacher(nn.Module):
         starts = torch.tensor(sentence.starts_word + [False] * MAX_WIDTH)
         whole = starts[: len(spans), None] & starts[1:].unfold(0, MAX_WIDTH, 1)
         whole[0] = False
-        scores = self.roles(torch.relu(spans + self.conventions[conventions, 0][:, None, None])) - 4
+        scores: Tensor = self.roles(torch.relu(spans + self.conventions[conventions, 0][:, None, None])) - 4
         return scores.masked_fill(~whole[..., None], -30.0)
 
     def link_scores(self, spans: Tensor, chosen: list[list[Span]], role: int, conventions: list[int]) -> Tensor:

@@ -19,7 +19,7 @@ def embed(name: str, words: list[str]) -> Tensor:
     pieces: list[list[int]] = tokenizer(words)["input_ids"]
     vectors = torch.zeros(len(words), encoder.config.hidden_size)
     for length in {len(ids) for ids in pieces}:
-        for rows in torch.tensor([i for i, ids in enumerate(pieces) if len(ids) == length]).split(256):
+        for rows in torch.split(torch.tensor([i for i, ids in enumerate(pieces) if len(ids) == length]), 256):
             vectors[rows] = encoder(torch.tensor([pieces[i] for i in rows])).last_hidden_state.mean(1).float()
     return vectors
 

@@ -9,6 +9,7 @@ const ALIGNED_WORTH = 0.25;
 const LEXICON_PRIOR = 0.7;
 /** What each further use of a judged noun adds. */
 const REPEAT_WORTH = 0.05;
+const LEAST_FOUND = 0.4;
 /** Added to each term's total of links. */
 const SMOOTHING = 4;
 /** The least score of a target, in opinions; and in a large corpus, its least share of all of them. */
@@ -60,7 +61,9 @@ export function rankHybrid(evidence: Evidence): Ranking {
     if (expected[id] === 0 || language.classesOf(lemmas.join(language.separator)) & WordClass.vague) return 0;
     // A noun that is often used and seldom judged is more likely the model's slip.
     const judged = Math.min(1, (expected[id] + 0.3) / (0.1 * count + 0.2));
-    return (expected[id] + REPEAT_WORTH * Math.min(count - 1, 10 * expected[id])) * judged;
+    // On the dev terms, a candidate that the sentence model never surely found was right a quarter of the time at best.
+    const trust = found[id] >= LEAST_FOUND * CERTAIN ? 1 : 0.4;
+    return trust * (expected[id] + REPEAT_WORTH * Math.min(count - 1, 10 * expected[id])) * judged;
   });
   const walked = rankByGraph(confidenceGraph(graph, chances), importance, lambda);
   const total = importance.reduce((sum, value) => sum + value, 0);

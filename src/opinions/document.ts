@@ -9,6 +9,8 @@ export interface Holder {
   head: Span;
   mention: Mention;
   speaker: string | null;
+  /** No rule may replace it. */
+  isFinal?: boolean;
 }
 
 export interface QuoteMark {

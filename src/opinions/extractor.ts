@@ -88,7 +88,11 @@ function analyseRecord(
       const opinion = toOpinion(record.text, frame, span);
       if (frame.isDoubtful) options.doubt?.doubtful.add(opinion);
       record.opinions.push(opinion);
-      sentence.opinions.push({ opinion, holder: holderAt(frame.holder, record, pipeline) });
+      const holder = holderAt(frame.holder, record, pipeline);
+      sentence.opinions.push({
+        opinion,
+        holder: holder && model.hasOwnHolders ? { ...holder, head: holder.span, isFinal: true } : holder,
+      });
     }
     for (const { anchor, subject, holder } of found.statements) {
       const statement = { holder: null, holderText: null, speaker: null, cue: anchor, content: subject };
@@ -107,6 +111,7 @@ function isSomeoneElse(holder: Holder | null): holder is Holder {
 /** An opinion's own holder, else that of the innermost statement around it; "I" in a quotation is the one quoted. */
 function inheritHolders({ opinions, statements }: DocumentSentence): void {
   for (const held of opinions) {
+    if (held.holder?.isFinal) continue;
     const place = (held.opinion.expression ?? held.opinion.target) as Span;
     const around = statements.filter(
       ({ statement, holder }) => isSomeoneElse(holder) && statement.content && contains(statement.content, place),

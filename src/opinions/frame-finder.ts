@@ -2,6 +2,7 @@ import { type Candidate, rangesOverlap } from "../learn/bio.ts";
 import { sigmoid } from "../learn/neural/classifier.ts";
 import type { Span } from "../text/record.ts";
 import type { Tokens } from "../text/tokens.ts";
+import { WordClass } from "../text/word-types.ts";
 import { ANCHOR, type FrameNetwork, HOLDER, SUBJECT } from "./frame-network.ts";
 import { LINK_CLASSES, type LinkScorer, MAX_PAIRS } from "./link-scorer.ts";
 
@@ -79,6 +80,23 @@ function bestOfEachAnchor(links: Link[], anchors: Candidate[]): Link[] {
   }));
 }
 
+/** A sure expression whose target cannot be settled is still an opinion, so its link to none scores at most this much below it. */
+const UNSETTLED = 0.35;
+
+function withFallbacks(links: Link[], anchors: Candidate[]): Link[] {
+  for (const anchor of anchors) {
+    let [alone, best]: (Link | undefined)[] = [];
+    for (const link of links) {
+      if (link.anchor !== anchor) continue;
+      if (!link.argument) alone = link;
+      if (!best || link.score > best.score) best = link;
+    }
+    if (alone && best && alone.score < anchor.presence - UNSETTLED)
+      Object.assign(alone, { score: anchor.presence - UNSETTLED, label: best.label, purity: best.purity });
+  }
+  return links;
+}
+
 /** Finds the frames of one sentence at a time. */
 export class FrameFinder {
   constructor(readonly model: FrameNetwork) {}
@@ -88,14 +106,19 @@ export class FrameFinder {
     const { model } = this;
     const { loneSubjects, calibration } = model.settings;
     model.scoreTags(model.sentences.read(tokens, from, to));
+    const trim = (span: Candidate): Candidate =>
+      model.settings.anchorsDecide ? span : this.trimmed(span, tokens, from, to);
     const plausible = (role: number): Candidate[] =>
-      model.candidates(role, LEAST_EXACT).filter((span) => span.presence >= Math.min(0.1, least / 2));
+      model
+        .candidates(role, LEAST_EXACT)
+        .filter((span) => span.presence >= Math.min(0.1, least / 2))
+        .map(trim);
     const anchors = plausible(ANCHOR);
     if (anchors.length === 0 && !loneSubjects) return [];
     const scored = scoreLinks(model.subjectLinks, anchors, plausible(SUBJECT), loneSubjects);
-    const all = (model.settings.anchorsDecide ? bestOfEachAnchor(scored, anchors) : scored).filter(
-      (link) => link.score >= least,
-    );
+    const all = (
+      model.settings.anchorsDecide ? bestOfEachAnchor(scored, anchors) : withFallbacks(scored, anchors)
+    ).filter((link) => link.score >= least);
     const sure = Math.max(least, model.settings.threshold);
     // A span stands alone only if it has no partner.
     const links = all.filter(
@@ -105,15 +128,17 @@ export class FrameFinder {
           (other) =>
             other.anchor &&
             other.argument &&
-            (other.score >= sure || other.score > score) &&
+            (other.score >= sure || (score < sure && other.score > score)) &&
             (other.anchor === anchor || other.argument === argument),
         ),
     );
     if (links.length === 0) return [];
     const holders = plausible(HOLDER);
+    const merit = ({ argument, score }: Link): number =>
+      argument ? score : Math.min(score, model.settings.unheld ?? 1);
     const holderLinks =
       holders.length > 0
-        ? scoreLinks(model.holderLinks, anchors, holders, false).sort((a, b) => b.score - a.score)
+        ? scoreLinks(model.holderLinks, anchors, holders, false).sort((a, b) => merit(b) - merit(a))
         : [];
     const position = (link: Link): number =>
       (link.anchor?.from ?? link.argument?.from ?? 0) * 4096 + (link.argument?.from ?? 0);
@@ -134,6 +159,16 @@ export class FrameFinder {
           confidence: sigmoid(calibration[0] * Math.log(raw / (1 - raw)) + calibration[1]),
         };
       });
+  }
+
+  /** Without any emoji or punctuation at its edges, unless that is all there is. */
+  private trimmed(span: Candidate, tokens: Tokens, from: number, to: number): Candidate {
+    const { firstUnit } = this.model.sentences;
+    let first = firstUnit.lastIndexOf(span.from, to - from);
+    let end = firstUnit.lastIndexOf(span.to, to - from);
+    while (first >= 0 && span.to - span.from > 1 && tokens.is(from + first++, WordClass.symbol)) span.from++;
+    while (end > 0 && span.to - span.from > 1 && tokens.is(from + --end, WordClass.symbol)) span.to--;
+    return span;
   }
 
   private characters(units: Candidate | null, tokens: Tokens, from: number): Span | null {

@@ -22,6 +22,8 @@ export interface FrameSettings {
   loneSubjects: boolean;
   /** Whether every likely anchor makes one frame, as a cue does, however unsure its subject. */
   anchorsDecide?: boolean;
+  /** The share of frames without a holder in training. "No holder" never scores higher. */
+  unheld?: number;
   /** Slope and offset that turn a score's log-odds into those of being right (Platt 1999). */
   calibration: [number, number];
   /** If present, they choose the sentences to read. */
@@ -32,7 +34,7 @@ export interface FrameSettings {
   judgeOnlyAdds?: boolean;
 }
 
-export const DEFAULT_SETTINGS: FrameSettings = { threshold: 0.4, loneSubjects: false, calibration: [1, 0] };
+export const DEFAULT_SETTINGS: FrameSettings = { threshold: 0.25, loneSubjects: false, calibration: [1, 0] };
 
 /** The tag scores of a unit: BIO for each role, padded to a multiple of 8. */
 const TAG_SCORES = 16;

@@ -37,6 +37,10 @@ export class NeuralModel implements SentenceModel {
     this.triggers = new WordCache(pipeline.words, (word) => triggerWeight(weights, pipeline.words.norms[word]));
   }
 
+  get hasOwnHolders(): boolean {
+    return (this.opinions.model.settings.unheld ?? 1) < 1;
+  }
+
   analyse(sentence: number, doubt = 1): SentenceFindings {
     const tokens = this.pipeline.tokens;
     const from = tokens.bounds[sentence];

@@ -3,7 +3,7 @@ import type { Schedule } from "../learn/neural/schedule.ts";
 import type { Pipeline } from "../syntax/pipeline.ts";
 import type { Architecture } from "../syntax/sentence-encoder.ts";
 import type { LabelledRecord } from "../text/record.ts";
-import { ANCHOR, DEFAULT_SETTINGS, FrameNetwork, SUBJECT } from "./frame-network.ts";
+import { ANCHOR, DEFAULT_SETTINGS, FrameNetwork, HOLDER, SUBJECT } from "./frame-network.ts";
 import { coverageOf, type FrameExample, frameExamples, type GoldFrame, trainFrames } from "./frame-trainer.ts";
 import { opinionFrames, statementFrames } from "./gold-frames.ts";
 import { NeuralModel } from "./neural-model.ts";
@@ -26,10 +26,15 @@ export function examplesOf(
   return file.flatMap((record) => frameExamples(model, pipeline.read(record.text), framesOf(record), coverage));
 }
 
-/** Small sets get more passes. Adapting takes smaller steps than learning afresh. */
+/** Small sets get more passes. A few examples must not undo what a model knows, so they get smaller steps. */
 function scheduleFor(examples: number, isFresh: boolean): Schedule {
-  const epochs = Math.max(4, Math.min(isFresh ? 40 : 20, Math.round((isFresh ? 120_000 : 50_000) / examples)));
-  return { epochs, batch: Math.max(1, Math.min(16, examples >> 4)), rate: isFresh ? 0.003 : 0.002, dropout: 0.2 };
+  const epochs = Math.max(4, Math.min(isFresh ? 40 : 30, Math.round(100_000 / examples)));
+  return {
+    epochs,
+    batch: Math.max(1, Math.min(16, examples >> 4)),
+    rate: isFresh || examples >= 1000 ? 0.004 : 0.002,
+    dropout: 0.33,
+  };
 }
 
 /** Fits the judge of whole sentences to records labelled `opinionated`. The networks stay as they are. */
@@ -80,7 +85,12 @@ export function trainNetworks(
       ...schedule,
       onEpoch: (epoch, loss) => say(`${name}: pass ${epoch} of ${schedule.epochs}, loss ${loss.toFixed(2)}`),
     });
-    Object.assign(model.settings, { judge: undefined, threshold: DEFAULT_SETTINGS.threshold });
+    const unheld = frames.filter(({ spans }) => !spans[HOLDER]).length / frames.length;
+    Object.assign(model.settings, {
+      judge: undefined,
+      unheld,
+      threshold: model.settings.anchorsDecide || model.settings.loneSubjects ? 0.45 : DEFAULT_SETTINGS.threshold,
+    });
     changed.set(name, model);
     return model;
   });

@@ -19,6 +19,8 @@ export enum WordClass {
   irregular = 256,
   /** Opens a condition: "if". */
   condition = 512,
+  /** Punctuation or an emoji, in any language. */
+  symbol = 1024,
 }
 
 export interface WordForms {
@@ -80,7 +82,7 @@ export class WordTypes {
     const norm = this.forms.normalise(word);
     this.norms.push(norm);
     this.classes = grown(this.classes, id + 1);
-    this.classes[id] = this.forms.classesOf(norm);
+    this.classes[id] = this.forms.classesOf(norm) | (/[\p{L}\p{N}+#%$]/u.test(norm) ? 0 : WordClass.symbol);
     this.slots[slot] = hash;
     this.slots[slot + 1] = id + 1;
     if (4 * id > this.slots.length) this.rehash();

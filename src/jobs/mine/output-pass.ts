@@ -177,7 +177,7 @@ class ShardWriter {
       }
       const holder = (
         opinion.speaker ??
-        (opinion.holderText && this.mentionKind(record.lang, opinion.holderText) !== "pronoun"
+        (opinion.holderText && !/pronoun|writer/.test(this.mentionKind(record.lang, opinion.holderText) ?? "")
           ? opinion.holderText.toLowerCase()
           : "")
       ).replace(/\s+/g, " ");
