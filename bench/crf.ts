@@ -1,7 +1,7 @@
 /** Our CRF beside CRFsuite, on the same features and to the same loss: `npx tsx bench/crf.ts`. */
 import { readCorpus } from "../recipes/data.ts";
 import { pipelineFor } from "../recipes/frames.ts";
-import { BIO_LABELS, toPath } from "../src/learn/bio.ts";
+import { toPath } from "../src/learn/bio.ts";
 import { Crf } from "../src/learn/crf.ts";
 import { Vocabulary } from "../src/text/vocabulary.ts";
 import { markdown } from "./common.ts";
@@ -46,7 +46,7 @@ const sequences = examples.map(([features, path]) => {
   return { features: Int32Array.from(features.flat()), starts, path: Uint8Array.from(path) };
 });
 const began = process.cpuUsage();
-const loss = new Crf(BIO_LABELS, ids.size, 1000).train(sequences, { l2: 0.1, iterations: 1000, goal });
+const loss = new Crf(ids.size, 1000).train(sequences, { l2: 0.1, iterations: 1000, goal });
 const { user, system } = process.cpuUsage(began);
 console.log(
   markdown(

@@ -73,7 +73,7 @@ export function trainOpinions(
   trainFrames(model, examples, {
     epochs,
     batch: 32,
-    rate: Buffer.isBuffer(start) ? 0.001 : 0.003,
+    rate: Buffer.isBuffer(start) ? 0.0002 : 0.003,
     dropout: examples.length > 100_000 ? 0.06 : 0.15,
     onEpoch: console.error,
   });
@@ -97,21 +97,16 @@ function runTogether(records: LabelledRecord[]): LabelledRecord {
   return { id: records[0].id, text, opinions };
 }
 
-/** A short second course for English that leans on our own labels, and on text without punctuation. */
+/** One more gentle pass for English, which adds text without punctuation. */
 export function polishOpinions(): Buffer {
   const pipeline = pipelineFor("en");
   const [, taught] = teacherCourse("en");
-  const [[, own], ...gold] = labelledCourses("en");
+  const labelled = labelledCourses("en");
   const short = taught.filter(({ text, opinions }) => text.length < 45 && opinions?.some(({ target }) => target));
   const messy = Array.from({ length: Math.floor(short.length / 3) }, (_, i) =>
     runTogether(short.slice(3 * i, 3 * i + 2 + (i % 2))),
   );
-  return trainOpinions(
-    pipeline,
-    [[0.3, taught], [5, own], [1, messy], ...gold],
-    2,
-    pipeline.model("opinions.bin"),
-  ).pack();
+  return trainOpinions(pipeline, [[1, taught], ...labelled, [0.5, messy]], 1, pipeline.model("opinions.bin")).pack();
 }
 
 export function buildStatements(code: string): void {

@@ -41,11 +41,9 @@ test("a surname that two people share is not resolved", () => {
 });
 
 test("a quotation of several sentences is one statement", () => {
-  const { opinions, statements, text } = extract(
-    '"The old bridge is ugly. The new design is beautiful," Lena Okafor said.',
-  );
+  const { opinions, statements, text } = extract('"The roof is terrible. The design is beautiful," Lena Okafor said.');
   expect(opinions.map((o) => o.speaker)).toEqual(["Lena Okafor", "Lena Okafor"]);
-  expect(statements.map((s) => text.slice(...s.content))).toEqual([expect.stringMatching(/old bridge.*beautiful/)]);
+  expect(statements.map((s) => text.slice(...s.content))).toEqual([expect.stringMatching(/roof.*beautiful/)]);
 });
 
 test.each([

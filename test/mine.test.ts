@@ -204,6 +204,18 @@ describe("the result folder", () => {
     expect(readFileSync(file("busy/aspects.edited.csv"), "utf8")).toBe("later edit");
   });
 
+  test("keeps earlier corrections when --aspects names another file", async () => {
+    const again = (aspects?) => mine(["The screen is great."], { out: file("other"), aspects });
+    await again();
+    file("other/aspects.csv", "aspect,targets\nMine,screen\n");
+    await again();
+    await again(file("theirs.csv", "aspect,targets\nTheirs,screen\n"));
+    expect(["aspects", "aspects.edited"].map((name) => readCsv(file(`other/${name}.csv`))[0].aspect)).toEqual([
+      "Theirs",
+      "Mine",
+    ]);
+  });
+
   test("is never someone else's", () => {
     file("theirs/run.json", "{}");
     expect([run("theirs").status, readdirSync(file("theirs"))]).toEqual([1, ["run.json"]]);

@@ -21,7 +21,7 @@ export async function run(paths: string[], options: SharedOptions): Promise<void
   }
   if (unread > 0)
     messenger(options)(
-      `${formatCount(unread)} of the records are neither English nor Chinese; they have "lang": "und" and no opinions.`,
+      `Records that are neither English nor Chinese, and have "lang": "und": ${formatCount(unread)}.`,
       true,
     );
 }

@@ -68,7 +68,7 @@ function kinship(leader: Described, other: Described, { attributes, separator }:
     return 2;
   let meaning = 0;
   for (let i = 0; i < leader.meaning.length; i++) meaning += leader.meaning[i] * other.meaning[i];
-  if (meaning < 0.4) return 0;
+  if (meaning < 0.5) return 0;
   let usage = 0;
   for (const [word, weight] of other.profile) usage += weight * (leader.profile.get(word) ?? 0);
   const isThin = Math.min(leader.links, other.links) < ENOUGH_LINKS;

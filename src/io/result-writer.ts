@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../errors.ts";
-import { csvFile } from "./csv-writer.ts";
+import { Utf8List } from "../text/arrays.ts";
+import { csvFile, csvLine } from "./csv-writer.ts";
 import { TARGET_SEPARATOR } from "./edited-tables.ts";
 import { type FolderKind, fileChecksum, forEachPiece } from "./owned-folder.ts";
 import { isPlainObject } from "./rows.ts";
@@ -40,7 +41,7 @@ export class ResultWriter {
   constructor(readonly folder: string) {}
 
   /** `parts` are files to append after `start`. Each is removed once copied, so the disk never holds both in full. */
-  write(name: string, start: string, parts: string[] = []): void {
+  write(name: string, start: string | Buffer, parts: string[] = []): void {
     const hash = createHash("sha256");
     const file = openSync(join(this.folder, name), "w");
     const append = (bytes: Buffer): void => {
@@ -65,11 +66,17 @@ export class ResultWriter {
     const added = [...new Set(notes.flatMap((cells) => Object.keys(cells ?? {})))];
     const cell = (value: unknown): unknown =>
       Array.isArray(value) ? value.join(TARGET_SEPARATOR) : typeof value === "boolean" ? (value ? "yes" : "") : value;
-    const lines = rows.map((row, r) => [
-      ...keys.map((key) => cell((row as Record<string, unknown>)[key])),
-      ...added.map((column) => notes[r]?.[column]),
-    ]);
-    this.write(name, csvFile([...columns, ...added], lines));
+    const lines = new Utf8List();
+    lines.push(csvFile([...columns, ...added], []));
+    for (const [r, row] of rows.entries()) {
+      lines.push(
+        csvLine([
+          ...keys.map((key) => cell((row as Record<string, unknown>)[key])),
+          ...added.map((column) => notes[r]?.[column]),
+        ]),
+      );
+    }
+    this.write(name, lines.take());
   }
 
   /** Notes a file that something else wrote into the folder. */

@@ -36,7 +36,8 @@ export class Threads {
         minThreads: this.count,
         maxThreads: this.count,
         execArgv: [],
-        resourceLimits: { maxYoungGenerationSizeMb: 96 },
+        // With a ceiling under 2 GB, V8 lets garbage pile up to twice the live data rather than four times.
+        resourceLimits: { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 2000 },
       });
     });
     const outcome: Outcome = await (await this.pool).run({ name, input }).catch((error: Error) => {
@@ -45,8 +46,11 @@ export class Threads {
     return resultOf(outcome) as TaskResult<Name>;
   }
 
+  /** A later `run` starts new threads. */
   async close(): Promise<void> {
-    await (await this.pool)?.destroy();
+    const pool = this.pool;
+    this.pool = undefined;
+    await (await pool)?.destroy();
   }
 }
 

@@ -4,7 +4,6 @@ import type { Lattice } from "./lattice.ts";
 export const OUTSIDE = 0;
 export const BEGIN = 1;
 export const INSIDE = 2;
-export const BIO_LABELS = 3;
 
 /** Positions `[from, to)`. */
 export interface Range {

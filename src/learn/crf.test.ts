@@ -9,7 +9,7 @@ const [L, F] = [3, 6];
 
 function randomCase(seed, T) {
   const random = new Random(seed);
-  const crf = new Crf(L, F, T);
+  const crf = new Crf(F, T);
   crf.weights.set(crf.weights.map(() => 3 * random.next() - 1.5));
   const sequence = {
     features: Int32Array.from({ length: 2 * T }, () => random.below(F)),

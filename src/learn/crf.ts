@@ -1,4 +1,4 @@
-import { Lattice } from "./lattice.ts";
+import { BIO_LABELS as L, Lattice } from "./lattice.ts";
 import { type MinimiseOptions, minimise } from "./lbfgs.ts";
 
 /** A sequence as feature ids: those of position t are `features[starts[t]]` up to `features[starts[t + 1]]`. */
@@ -11,21 +11,17 @@ export interface LabelledSequence extends FeatureSequence {
   path: Uint8Array;
 }
 
-/** A linear-chain CRF (Lafferty, McCallum and Pereira 2001) over binary features. */
+const FIRST_FEATURE = (L + 1) * L;
+
+/** A linear-chain CRF (Lafferty, McCallum and Pereira 2001) that finds spans from binary features. */
 export class Crf {
   readonly lattice: Lattice;
   /** Transitions [L + 1][L], then feature weights [features][L]. */
   readonly weights: Float64Array;
-  private readonly firstFeature: number;
 
-  constructor(
-    readonly labels: number,
-    features: number,
-    maxLength: number,
-  ) {
-    this.lattice = new Lattice(labels, maxLength);
-    this.firstFeature = (labels + 1) * labels;
-    this.weights = new Float64Array(this.firstFeature + features * labels);
+  constructor(features: number, maxLength: number) {
+    this.lattice = new Lattice(maxLength);
+    this.weights = new Float64Array(FIRST_FEATURE + features * L);
   }
 
   bestPath(sequence: FeatureSequence): number[] {
@@ -41,7 +37,7 @@ export class Crf {
 
   /** The negative log-likelihood; its gradient is added to `gradient`. */
   loss(sequences: LabelledSequence[], gradient: Float64Array): number {
-    const { labels: L, lattice, firstFeature } = this;
+    const { lattice } = this;
     const errors = lattice.scores;
     lattice.setTransitions(this.weights);
     let loss = 0;
@@ -50,10 +46,14 @@ export class Crf {
       const T = this.score(sequence);
       loss += lattice.learn(sequence.path, gradient);
       for (let t = 0; t < T; t++) {
-        for (let y = 0; y < L; y++) {
-          const error = errors[t * L + y];
-          for (let i = starts[t], end = starts[t + 1]; i < end; i++)
-            gradient[firstFeature + features[i] * L + y] += error;
+        const outside = errors[t * L];
+        const begin = errors[t * L + 1];
+        const inside = errors[t * L + 2];
+        for (let i = starts[t], end = starts[t + 1]; i < end; i++) {
+          const row = FIRST_FEATURE + features[i] * L;
+          gradient[row] += outside;
+          gradient[row + 1] += begin;
+          gradient[row + 2] += inside;
         }
       }
     }
@@ -66,15 +66,22 @@ export class Crf {
   }
 
   private score({ features, starts }: FeatureSequence): number {
-    const { labels: L, weights, firstFeature } = this;
+    const { weights } = this;
     const scores = this.lattice.scores;
     const T = starts.length - 1;
     for (let t = 0; t < T; t++) {
-      for (let y = 0; y < L; y++) {
-        let sum = 0;
-        for (let i = starts[t], end = starts[t + 1]; i < end; i++) sum += weights[firstFeature + features[i] * L + y];
-        scores[t * L + y] = sum;
+      let outside = 0;
+      let begin = 0;
+      let inside = 0;
+      for (let i = starts[t], end = starts[t + 1]; i < end; i++) {
+        const row = FIRST_FEATURE + features[i] * L;
+        outside += weights[row];
+        begin += weights[row + 1];
+        inside += weights[row + 2];
       }
+      scores[t * L] = outside;
+      scores[t * L + 1] = begin;
+      scores[t * L + 2] = inside;
     }
     return T;
   }

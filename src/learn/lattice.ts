@@ -1,3 +1,7 @@
+/** Outside a span, at its beginning, and inside. Every chain in Doxa has these labels, so its loops are unrolled. */
+export const BIO_LABELS = 3;
+const L = BIO_LABELS;
+
 /**
  * A linear chain of T positions and L labels (Sutton and McCallum 2012, section 4).
  * Fill `scores` and call `setTransitions`, then `viterbi` or `forwardBackward`.
@@ -15,14 +19,9 @@ export class Lattice {
   private readonly beta: Float64Array;
   private length = 0;
 
-  constructor(
-    readonly labels: number,
-    maxLength: number,
-  ) {
-    [this.scores, this.potentials, this.alpha, this.beta] = [0, 0, 0, 0].map(
-      () => new Float64Array(labels * maxLength),
-    );
-    this.transitions = new Float64Array((labels + 1) * labels);
+  constructor(maxLength: number) {
+    [this.scores, this.potentials, this.alpha, this.beta] = [0, 0, 0, 0].map(() => new Float64Array(L * maxLength));
+    this.transitions = new Float64Array((L + 1) * L);
     this.moves = this.transitions.map(Math.exp);
   }
 
@@ -35,27 +34,30 @@ export class Lattice {
 
   /** Returns ln Z, and readies the marginals. */
   forwardBackward(T: number): number {
-    const { labels: L, scores, potentials, moves, alpha, beta } = this;
+    const { scores, potentials, moves, alpha, beta } = this;
     this.length = T;
     let logZ = 0;
     let product = 1;
-    // alpha[t][y] = potential[t][y] sum_x alpha[t - 1][x] move[x][y]   (Eq. 4.6)
-    for (let t = 0, at = 0; t < T; t++, at += L) {
-      let top = scores[at];
-      for (let y = 1; y < L; y++) if (scores[at + y] > top) top = scores[at + y];
-      let total = 0;
-      for (let y = 0; y < L; y++) {
-        let sum = t === 0 ? moves[L * L + y] : 0;
-        if (t > 0) for (let x = 0; x < L; x++) sum += alpha[at - L + x] * moves[x * L + y];
-        potentials[at + y] = scores[at + y] === top ? 1 : Math.exp(scores[at + y] - top);
-        alpha[at + y] = sum * potentials[at + y];
-        total += alpha[at + y];
-      }
+    let a0 = moves[L * L];
+    let a1 = moves[L * L + 1];
+    let a2 = moves[L * L + 2];
+    // alpha[t][y] = potential[t][y] sum_x alpha[t - 1][x] move[x][y]   (Eq. 4.6); a0 to a2 are the sums.
+    for (let at = 0; at < T * L; at += L) {
+      const top = Math.max(scores[at], scores[at + 1], scores[at + 2]);
+      const p0 = scores[at] === top ? 1 : Math.exp(scores[at] - top);
+      const p1 = scores[at + 1] === top ? 1 : Math.exp(scores[at + 1] - top);
+      const p2 = scores[at + 2] === top ? 1 : Math.exp(scores[at + 2] - top);
+      const total = a0 * p0 + a1 * p1 + a2 * p2;
       const scale = 1 / total;
-      for (let y = 0; y < L; y++) {
-        alpha[at + y] *= scale;
-        potentials[at + y] *= scale;
-      }
+      potentials[at] = p0 * scale;
+      potentials[at + 1] = p1 * scale;
+      potentials[at + 2] = p2 * scale;
+      alpha[at] = a0 * potentials[at];
+      alpha[at + 1] = a1 * potentials[at + 1];
+      alpha[at + 2] = a2 * potentials[at + 2];
+      a0 = alpha[at] * moves[0] + alpha[at + 1] * moves[L] + alpha[at + 2] * moves[2 * L];
+      a1 = alpha[at] * moves[1] + alpha[at + 1] * moves[L + 1] + alpha[at + 2] * moves[2 * L + 1];
+      a2 = alpha[at] * moves[2] + alpha[at + 1] * moves[L + 2] + alpha[at + 2] * moves[2 * L + 2];
       logZ += top;
       product *= total;
       if (product < 1e-100 || product > 1e100) {
@@ -66,24 +68,23 @@ export class Lattice {
     // beta[t][x] = sum_y move[x][y] potential[t + 1][y] beta[t + 1][y]   (Eq. 4.9)
     for (let y = 0; y < L; y++) beta[(T - 1) * L + y] = 1;
     for (let at = (T - 2) * L; at >= 0; at -= L) {
-      for (let x = 0; x < L; x++) {
-        let sum = 0;
-        for (let y = 0; y < L; y++) sum += moves[x * L + y] * potentials[at + L + y] * beta[at + L + y];
-        beta[at + x] = sum;
-      }
+      const b0 = potentials[at + L] * beta[at + L];
+      const b1 = potentials[at + L + 1] * beta[at + L + 1];
+      const b2 = potentials[at + L + 2] * beta[at + L + 2];
+      for (let x = 0; x < L; x++) beta[at + x] = moves[x * L] * b0 + moves[x * L + 1] * b1 + moves[x * L + 2] * b2;
     }
     return logZ + Math.log(product);
   }
 
   marginal(t: number, label: number): number {
-    return this.alpha[t * this.labels + label] * this.beta[t * this.labels + label];
+    return this.alpha[t * L + label] * this.beta[t * L + label];
   }
 
   /** The chance of label y at t, given label x at t - 1. */
   conditional(t: number, x: number, y: number): number {
-    const at = t * this.labels;
-    const given = this.beta[at - this.labels + x];
-    return given > 0 ? (this.moves[x * this.labels + y] * this.potentials[at + y] * this.beta[at + y]) / given : 0;
+    const at = t * L;
+    const given = this.beta[at - L + x];
+    return given > 0 ? (this.moves[x * L + y] * this.potentials[at + y] * this.beta[at + y]) / given : 0;
   }
 
   /**
@@ -91,7 +92,7 @@ export class Lattice {
    * and adds the gradient of the transitions to `dTransitions`.
    */
   learn(path: ArrayLike<number>, dTransitions: Float32Array | Float64Array): number {
-    const { labels: L, scores, alpha, beta, moves, potentials } = this;
+    const { scores, alpha, beta, moves, potentials } = this;
     let loss = this.forwardBackward(path.length);
     for (let t = 0, at = 0; t < this.length; t++, at += L) {
       const move = (t === 0 ? L : path[t - 1]) * L + path[t];
@@ -110,7 +111,7 @@ export class Lattice {
 
   /** The best path: delta[t][y] = score[t][y] + max_x (delta[t - 1][x] + transition[x][y]). */
   viterbi(T: number): number[] {
-    const { labels: L, scores, transitions, alpha: delta, beta: from } = this;
+    const { scores, transitions, alpha: delta, beta: from } = this;
     for (let y = 0; y < L; y++) delta[y] = scores[y] + transitions[L * L + y];
     for (let at = L; at < T * L; at += L) {
       for (let y = 0; y < L; y++) {

@@ -1,5 +1,5 @@
-import { BEGIN, BIO_LABELS, type Candidate, candidatesOf, INSIDE, OUTSIDE } from "../learn/bio.ts";
-import { Lattice } from "../learn/lattice.ts";
+import { BEGIN, type Candidate, candidatesOf, INSIDE, OUTSIDE } from "../learn/bio.ts";
+import { BIO_LABELS, Lattice } from "../learn/lattice.ts";
 import { Dense } from "../learn/neural/dense.ts";
 import { MAX_ROWS } from "../learn/neural/network.ts";
 import { type Architecture, type Reading, SentenceEncoder, unpackNetwork } from "../syntax/sentence-encoder.ts";
@@ -55,7 +55,7 @@ export class FrameNetwork {
   private readonly dTags: Float32Array;
   /** [ROLES][TRANSITIONS] */
   private readonly transitions: number;
-  private readonly lattices = Array.from({ length: ROLES }, () => new Lattice(BIO_LABELS, MAX_ROWS));
+  private readonly lattices = Array.from({ length: ROLES }, () => new Lattice(MAX_ROWS));
   private latticesAt = -1;
   private length = 0;
 

@@ -15,11 +15,14 @@ export function sentenceFeatures(
 ): number[] {
   const { encoder, network, firstUnit } = model.sentences;
   const units = firstUnit[tokenCount];
-  const rows = network.heap.floats(encoder.output, units * encoder.width);
-  const mean = new Array<number>(encoder.width).fill(0);
-  for (let t = 0; t < units; t++)
-    for (let i = 0; i < encoder.width; i++) mean[i] += rows[t * encoder.width + i] / units;
-  return [...mean, 3 * Math.max(0, ...opinions.map((frame) => frame.score)), statements.length > 0 ? 3 : 0, 3];
+  // The encoder's input is spent by now, so its first row can hold the sum.
+  const { input, output, width } = encoder;
+  network.kernels.zero(input, width);
+  for (let t = 0; t < units; t++) network.kernels.addScaled(input, output + 4 * t * width, 1 / units, width);
+  const mean: number[] = [];
+  for (let i = 0; i < width; i++) mean.push(network.heap.f32[input / 4 + i]);
+  mean.push(3 * Math.max(0, ...opinions.map((frame) => frame.score)), statements.length > 0 ? 3 : 0, 3);
+  return mean;
 }
 
 export function judgement(weights: ArrayLike<number>, features: number[]): number {

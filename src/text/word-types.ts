@@ -29,7 +29,7 @@ export interface WordForms {
   classesOf(norm: string): number;
 }
 
-const MAX_TYPES = 1 << 17;
+const MAX_TYPES = 110_000;
 
 /**
  * Numbers the distinct spellings seen so far, so that work on a word is done once.

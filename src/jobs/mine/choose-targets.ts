@@ -1,4 +1,4 @@
-import { groupTargets } from "../../corpus/aspects.ts";
+import { groupTargets, impliedAspects } from "../../corpus/aspects.ts";
 import type { Evidence, Ranking } from "../../corpus/evidence.ts";
 import { Phrases } from "../../corpus/phrases.ts";
 import { parsePhrase, TARGET } from "../../corpus/shard.ts";
@@ -87,4 +87,14 @@ export function chooseTargets(
     ]),
   );
   return { targets, aspects: aspects.sort((a, b) => (weights.get(b) as number) - (weights.get(a) as number)) };
+}
+
+/** [terms]: a target's aspect, or the aspect that an opinion word implies; -1 for none. */
+export function aspectsOfTerms({ terms, graph }: Evidence, { targets, aspects }: Selection): Int32Array {
+  const aspectOf = new Int32Array(terms.list.length).fill(-1);
+  const accepted = new Set(targets);
+  for (const [aspect, { members }] of aspects.entries())
+    for (const id of members) if (accepted.has(id)) aspectOf[id] = aspect;
+  aspectOf.set(impliedAspects(graph, aspectOf).subarray(terms.targetCount), terms.targetCount);
+  return aspectOf;
 }

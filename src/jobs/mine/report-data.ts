@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { rowsOf } from "../../corpus/pair-table.ts";
 import { periodName } from "../../io/dates.ts";
 import { formatCount } from "../../limits.ts";
@@ -11,7 +12,7 @@ import type { Tally } from "./tally.ts";
 const MAX_HOLDER_ROWS = 4000;
 
 export function reportData(
-  title: string,
+  files: string[],
   { records, repeated, facets }: InputSummary,
   tables: Tables,
   tally: Tally,
@@ -30,8 +31,9 @@ export function reportData(
   const held = holderCounts(tally).filter(([, aspect]) => aspect >= 0 && aspect < REPORT_ASPECTS);
   const names = new Set([...new Set(held.map(([holder]) => holder))].slice(0, REPORT_HOLDERS));
   const aspects = tables.aspects.filter(({ ignore }) => !ignore);
+  const shownFiles = files.slice(0, 3).map((file) => basename(file));
   return {
-    title,
+    title: shownFiles.join(", ") + (files.length > 3 ? " and more" : ""),
     facts: [
       `${formatCount(records)} texts${repeated > 0 ? ` (${formatCount(repeated)} of them repeats)` : ""}`,
       `${formatCount(tally.opinions)} opinions`,

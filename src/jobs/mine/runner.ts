@@ -10,6 +10,8 @@ export interface Executor {
   readonly slots: number;
   /** The tasks' results, in order. Tasks may still be arriving while the first ones run. */
   run(tasks: AsyncIterable<PassTask>): AsyncIterable<unknown>;
+  /** Frees the workers' memory: after the pass that needs the language models, and after the last. */
+  release?(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -22,6 +24,7 @@ export function localExecutor(slots: number, isSmall: () => boolean): Executor {
       mapInOrder(tasks, slots > 1 ? 3 * slots : 1, (task) =>
         slots > 1 && !isSmall() ? threads.run("pass", task) : runTask("pass", task),
       ),
+    release: () => threads.close(),
     close: () => threads.close(),
   };
 }
@@ -39,6 +42,14 @@ export class Runner {
     private readonly executor: Executor,
     private readonly onProgress: (pass: string, done: number, total: number) => void,
   ) {}
+
+  /** Work of the driver's own, timed like a pass. */
+  timed<T>(name: string, work: () => T): T {
+    const began = performance.now();
+    const result = work();
+    this.timings[name] = (performance.now() - began) / 1000;
+    return result;
+  }
 
   /** `arriving` yields shards as they are written; by default all shards are dealt out among the slots. */
   async run<Name extends PassName>(
@@ -66,6 +77,7 @@ export class Runner {
       result = (result === undefined ? part : PASSES[pass].merge(result as never, part as never)) as PassResult<Name>;
       this.onProgress(pass, ++done, arriving ? this.shardCount : groups.length);
     }
+    if (pass === "analyse" || pass === "output") await this.executor.release?.();
     // The last pass also depends on the aspect file, which may be edited between two attempts.
     if (pass !== "output") work.save(`result-${step}`, result);
     rmSync(work.pathOf(`parameters-${step}`));

@@ -1,11 +1,17 @@
 import { InputError } from "../../errors.ts";
-import { Files } from "../../io/records.ts";
+import { Files, type ReadReport } from "../../io/records.ts";
 import { documentsOf, type InputRecord } from "../../text/record.ts";
 import type { Engine } from "../engine.ts";
 import { batchesOf, type Input } from "../input.ts";
 import type { MineOptions } from "./options.ts";
 import type { Runner } from "./runner.ts";
-import { InputSurvey } from "./survey.ts";
+import { type InputSummary, InputSurvey } from "./survey.ts";
+
+export interface SpooledInput extends InputSummary {
+  /** Records before `about` chose among them. */
+  read: number;
+  reading?: ReadReport;
+}
 
 const SHARD_CHARACTERS = 500_000;
 

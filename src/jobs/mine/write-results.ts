@@ -5,16 +5,10 @@ import type { ReportData } from "../../report/data.ts";
 import { htmlPage } from "../../report/html.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Aspect } from "./choose-targets.ts";
+import type { SpeakerRow } from "./edits.ts";
 import { OPINION_COLUMNS, STATEMENT_COLUMNS } from "./output-pass.ts";
 import type { InputSummary } from "./survey.ts";
 import type { Tables } from "./tables.ts";
-
-export interface SpeakerRow {
-  name: string;
-  speaker: string;
-  count: number;
-  notes?: Record<string, string>;
-}
 
 export interface Results {
   input: InputSummary;

@@ -1,5 +1,5 @@
-import { BIO_LABELS } from "../../learn/bio.ts";
 import { Crf, type FeatureSequence } from "../../learn/crf.ts";
+import { BIO_LABELS } from "../../learn/lattice.ts";
 import { MAX_SENTENCE_TOKENS } from "../../text/tokens.ts";
 import type { Features } from "./features.ts";
 
@@ -13,7 +13,7 @@ export class SpanTagger {
     weights?: Float32Array,
   ) {
     this.ids = new Map(Array.from(hashes, (hash, id) => [hash, id]));
-    this.crf = new Crf(BIO_LABELS, hashes.length, MAX_SENTENCE_TOKENS);
+    this.crf = new Crf(hashes.length, MAX_SENTENCE_TOKENS);
     if (weights) this.crf.weights.set(weights);
   }
 

@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { mergeSpeakers } from "../../corpus/speaker-names.ts";
+import { type AspectRule, readAspectRules, readSpeakerRules, type SpeakerRule } from "../../io/edited-tables.ts";
+import { fileChecksum, type OwnedFolder } from "../../io/owned-folder.ts";
+import type { Names } from "../../text/language.ts";
+import type { MineOptions } from "./options.ts";
+import type { Run } from "./run-summary.ts";
+
+/** The user's corrections to aspects and speakers. */
+export interface Edits {
+  /** By file of the result folder, where its corrections were read. */
+  sources: Record<string, string>;
+  /** By file of the result folder, the checksum of the contents that the new folder replaces without loss. */
+  absorbed: Record<string, string>;
+  aspects: AspectRule[];
+  speakers: Map<string, SpeakerRule>;
+}
+
+/** Reads the files that the options name, else those of the result folder if they hold any corrections. */
+export async function readEdits(options: MineOptions, folder: OwnedFolder | undefined): Promise<Edits> {
+  const earlier = folder?.readIndex() as Run | undefined;
+  const sources: Edits["sources"] = {};
+  const absorbed: Edits["absorbed"] = {};
+  for (const table of ["aspects", "speakers"] as const) {
+    const name = `${table}.csv`;
+    const own = folder && earlier && existsSync(join(folder.path, name)) ? join(folder.path, name) : undefined;
+    const wasApplied = earlier?.edited?.includes(name);
+    const source = options[table] ?? (wasApplied || (own && folder?.isEdited(name)) ? own : undefined);
+    if (source === undefined) continue;
+    sources[name] = source;
+    // Taken before reading, so that an edit made during the run is not mistaken for one that was applied.
+    if (resolve(source) === own) absorbed[name] = fileChecksum(own);
+    // Corrections that live only in the folder are kept when another file takes their place.
+    else if (wasApplied && earlier?.options[table] !== source) absorbed[name] = "";
+  }
+  return {
+    sources,
+    absorbed,
+    aspects: "aspects.csv" in sources ? await readAspectRules(sources["aspects.csv"]) : [],
+    speakers: "speakers.csv" in sources ? await readSpeakerRules(sources["speakers.csv"]) : new Map(),
+  };
+}
+
+export interface SpeakerRow extends Partial<SpeakerRule> {
+  name: string;
+  speaker: string;
+  count: number;
+}
+
+/** Who each name counts as, the commonest first: as the user says, else as merged across articles. */
+export function speakerRows(counts: Map<string, number>, languages: Names[], { speakers: rules }: Edits): SpeakerRow[] {
+  const merged = mergeSpeakers(counts, languages);
+  return [...new Set([...merged.keys(), ...rules.keys()])].map((name) => {
+    const automatic = merged.get(name) ?? name;
+    const speaker = (rules.get(name) ?? rules.get(automatic))?.speaker ?? automatic;
+    return { name, speaker, count: counts.get(name) ?? 0, notes: rules.get(name)?.notes };
+  });
+}
