@@ -5,7 +5,7 @@ import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
 
-const flags = "-O3 --enable simd --runtime stub --noAssert --importMemory --noExportMemory --use abort=";
+const flags = "-O3 --debug --enable simd --runtime stub --noAssert --importMemory --noExportMemory --use abort=";
 const { error } = await asc.main(["src/kernels/assembly/index.ts", "-o", "dist/kernels.wasm", ...flags.split(" ")], {
   stderr: process.stderr,
 });

@@ -1,3 +1,4 @@
+import { Heap, type Kernels } from "../kernels/heap.ts";
 import type { Pipeline } from "../syntax/pipeline.ts";
 import type { Language } from "../text/language.ts";
 import { type Graph, totalsOf } from "./graph.ts";
@@ -35,12 +36,15 @@ function isOneEditApart(a: string, b: string): boolean {
   );
 }
 
-function meaningOf({ lemmas }: Term, { vectors, language }: Pipeline): Float32Array {
+/** Fills `meaning` with a unit vector: the term's own, else the sum of its words'. */
+function fillMeaning(meaning: Float32Array, { lemmas }: Term, { vectors, language }: Pipeline): Float32Array {
   const whole = vectors.lookUp([lemmas.join(language.separator)]);
-  const parts = whole.some(Boolean) ? [whole] : lemmas.map((lemma) => vectors.lookUp([lemma]));
-  const sum = Float32Array.from(whole, (_, i) => parts.reduce((total, part) => total + part[i], 0));
-  const length = Math.hypot(...sum) || 1;
-  return sum.map((value) => value / length);
+  meaning.fill(0);
+  for (const part of whole.some(Boolean) ? [whole] : lemmas.map((lemma) => vectors.lookUp([lemma])))
+    for (let i = 0; i < meaning.length; i++) meaning[i] += part[i];
+  const length = Math.sqrt(meaning.reduce((sum, value) => sum + value * value, 0)) || 1;
+  for (let i = 0; i < meaning.length; i++) meaning[i] /= length;
+  return meaning;
 }
 
 /** Each target's opinion words, weighted by the root of their count. */
@@ -57,7 +61,7 @@ const LEAST = { headUsage: 0.55, attributeUsage: 0.75, synonymMeaning: 0.65, syn
 const ENOUGH_LINKS = 12;
 
 /** How sure it is that `other` names the same thing as the better-ranked `leader`; 0 for not at all. */
-function kinship(leader: Described, other: Described, { attributes, separator }: Language): number {
+function kinship(leader: Described, other: Described, { attributes, separator }: Language, kernels: Kernels): number {
   if (leader.letters === other.letters || (leader.synonyms && leader.synonyms === other.synonyms)) return 3;
   if (
     !other.isListed &&
@@ -66,8 +70,7 @@ function kinship(leader: Described, other: Described, { attributes, separator }:
     /^[a-z]{6,}$/.test(other.letters)
   )
     return 2;
-  let meaning = 0;
-  for (let i = 0; i < leader.meaning.length; i++) meaning += leader.meaning[i] * other.meaning[i];
+  const meaning = kernels.dot(leader.meaning.byteOffset, other.meaning.byteOffset, other.meaning.length);
   if (meaning < 0.5) return 0;
   let usage = 0;
   for (const [word, weight] of other.profile) usage += weight * (leader.profile.get(word) ?? 0);
@@ -96,6 +99,10 @@ export function groupTargets(ids: number[], terms: Term[], graph: Graph, pipelin
   const { language } = pipeline;
   const profiles = profilesOf(graph, ids);
   const links = totalsOf(graph);
+  const heap = new Heap(1);
+  const width = pipeline.vectors.unitWidth;
+  /** One for each leader, and one for all other targets in turn. */
+  const meanings = Array.from({ length: MAX_LEADERS + 1 }, () => heap.floats(heap.allocateFloats(width), width));
   const groups: { leader: Described; members: number[] }[] = [];
   for (const id of ids) {
     const term = terms[id];
@@ -110,11 +117,11 @@ export function groupTargets(ids: number[], terms: Term[], graph: Graph, pipelin
       letters: plain.replace(/[\s-]/g, ""),
       isListed: language.lexicon.get(plain) !== undefined,
       senses: pipeline.wordNet.senses(plain),
-      meaning: meaningOf(term, pipeline),
+      meaning: fillMeaning(meanings[Math.min(groups.length, MAX_LEADERS)], term, pipeline),
       profile: new Map(top.map(([word, weight]) => [word, weight / length])),
       links: links[id],
     };
-    const kinships = groups.slice(0, MAX_LEADERS).map(({ leader }) => kinship(leader, target, language));
+    const kinships = groups.slice(0, MAX_LEADERS).map(({ leader }) => kinship(leader, target, language, heap.kernels));
     const best = Math.max(0, ...kinships);
     if (best > 0) groups[kinships.indexOf(best)].members.push(id);
     else groups.push({ leader: target, members: [id] });

@@ -1,82 +1,117 @@
 import { joinsWords } from "../syntax/chunks.ts";
 import type { Pipeline } from "../syntax/pipeline.ts";
+import { grown } from "../text/arrays.ts";
 import type { Span } from "../text/record.ts";
 import { isNominal, NOUN, VERB } from "../text/tags.ts";
-import { WordCache } from "../text/word-types.ts";
+import type { Vocabulary } from "../text/vocabulary.ts";
+import { detached, WordCache } from "../text/word-types.ts";
 import { BETWEEN_WORDS, TARGET, WORD } from "./shard.ts";
 
-/** All that depends on a word type alone. */
-interface WordFacts {
-  isWordLike: boolean;
-  polarity: number;
-  /** As a noun, a verb, and anything else. */
-  lemmas: string[];
-  /** The word's own phrase: as a target, then as an opinion word for each of `lemmas`. */
-  phrases: string[];
-}
+/** A word alone makes this many phrases: a target, and an opinion word as a noun, a verb or anything else. */
+const FORMS = 4;
 
-function lemmaColumn(tag: number): number {
-  return isNominal(tag) ? 0 : tag === VERB ? 1 : 2;
+function formOf(kind: string, tag: number): number {
+  return kind === TARGET ? 0 : isNominal(tag) ? 1 : tag === VERB ? 2 : 3;
 }
 
 /** Names runs of the tokens that a pipeline holds; see `parsePhrase` for the form. */
 export class Phrases {
-  private facts: WordFacts[] = [];
-  private readonly cache: WordCache;
+  /** By word: 2 (polarity + 1), plus 1 if it is word-like. */
+  private readonly facts: WordCache;
+  /** [words][FORMS], filled on demand: the lemma, the phrase, and its id in `vocabulary` plus one. */
+  private lemmas: (string | undefined)[] = [];
+  private names: (string | undefined)[] = [];
+  private ids: Int32Array = new Int32Array(0);
+  private vocabulary?: Vocabulary;
 
   constructor(private readonly pipeline: Pipeline) {
-    this.cache = new WordCache(
+    this.facts = new WordCache(
       pipeline.words,
-      (word) => this.facts.push(this.describe(word)) - 1,
+      (word) => this.describe(word),
       () => {
-        this.facts = [];
+        [this.lemmas, this.names, this.vocabulary] = [[], [], undefined];
       },
     );
   }
 
-  of(token: number): WordFacts {
-    const index = this.cache.get(this.pipeline.tokens.word[token]);
-    return this.facts[index];
+  isWordLike(token: number): boolean {
+    return (this.facts.get(this.pipeline.tokens.word[token]) & 1) === 1;
+  }
+
+  /** By the opinion lexicon. */
+  polarity(token: number): number {
+    return (this.facts.get(this.pipeline.tokens.word[token]) >> 1) - 1;
+  }
+
+  /** Adds `name` of the same arguments to a vocabulary. For one whole word, that builds and hashes no string. */
+  addTo(vocabulary: Vocabulary, kind: string, from: number, to: number, span?: Span): number {
+    const { tokens, language } = this.pipeline;
+    if (to - from > 1 || !this.isWhole(from, span) || (language.keepsSpelling && !tokens.isAsGiven(from)))
+      return vocabulary.add(this.name(kind, from, to, span));
+    const at = this.placeOf(from, kind);
+    if (this.vocabulary !== vocabulary) this.ids.fill(0);
+    this.vocabulary = vocabulary;
+    if (this.ids[at] === 0) {
+      this.names[at] ??= detached(this.name(kind, from, to));
+      this.ids[at] = vocabulary.add(this.names[at]) + 1;
+    }
+    return this.ids[at] - 1;
   }
 
   /** Tokens `from` up to `to`, cut to `span` if that ends inside a word. Of a target, the last word is made singular. */
   name(kind: string, from: number, to: number, span?: Span): string {
     const { tokens, language } = this.pipeline;
-    const isCut = span !== undefined && (span[0] > tokens.start[from] || span[1] < tokens.end[to - 1]);
-    if (to - from === 1 && !isCut && !language.keepsSpelling)
-      return this.of(from).phrases[kind === TARGET ? 0 : 1 + lemmaColumn(tokens.tag[from])];
     let lemmas = "";
     let spelling = "";
     for (let i = from; i < to; i++) {
-      const isWhole = !span || (span[0] <= tokens.start[i] && span[1] >= tokens.end[i]);
-      const text = isWhole
-        ? tokens.text.slice(tokens.start[i], tokens.end[i])
-        : tokens.text.slice(Math.max(span[0], tokens.start[i]), Math.min(span[1], tokens.end[i]));
+      const isWhole = this.isWhole(i, span);
+      const text =
+        isWhole && !language.keepsSpelling
+          ? ""
+          : tokens.text.slice(
+              Math.max(span?.[0] ?? 0, tokens.start[i]),
+              Math.min(span?.[1] ?? Infinity, tokens.end[i]),
+            );
       let lemma = isWhole ? tokens.norm(i) : language.normalise(language.prepare({ text, origin: null }).text);
-      if (isWhole && (kind === WORD || i === to - 1 || language.keepsSpelling))
-        lemma = this.of(i).lemmas[kind === TARGET ? 0 : lemmaColumn(tokens.tag[i])];
+      if (isWhole && (kind === WORD || i === to - 1 || language.keepsSpelling)) lemma = this.lemma(i, kind);
       const gap =
         i === from || joinsWords(tokens, i, to) || (i > from + 1 && joinsWords(tokens, i - 1, to)) ? "" : BETWEEN_WORDS;
       lemmas += gap + lemma;
-      spelling += gap + (language.keepsSpelling && lemma !== "," ? text.replace(/\s/g, " ") : lemma);
+      if (language.keepsSpelling)
+        spelling += gap + (lemma === "," || text === lemma ? lemma : text.replace(/\s/g, " "));
     }
-    return this.join(kind, lemmas, spelling);
+    return `${kind}${language.code}:${lemmas}${spelling && spelling !== lemmas ? `\t${spelling}` : ""}`;
   }
 
-  private join(kind: string, lemmas: string, spelling: string): string {
-    return `${kind}${this.pipeline.language.code}:${lemmas}${spelling === lemmas ? "" : `\t${spelling}`}`;
+  private isWhole(token: number, span: Span | undefined): boolean {
+    const { tokens } = this.pipeline;
+    return !span || (span[0] <= tokens.start[token] && span[1] >= tokens.end[token]);
   }
 
-  private describe(word: number): WordFacts {
+  private placeOf(token: number, kind: string): number {
+    const { word, tag } = this.pipeline.tokens;
+    // Makes room for the word, and empties the arrays if the words have been numbered anew.
+    this.facts.get(word[token]);
+    return FORMS * word[token] + formOf(kind, tag[token]);
+  }
+
+  private lemma(token: number, kind: string): string {
+    const { language, tokens } = this.pipeline;
+    const at = this.placeOf(token, kind);
+    const form = at % FORMS;
+    this.lemmas[at] ??= form === 3 ? tokens.norm(token) : language.lemma(tokens.norm(token), form === 2 ? VERB : NOUN);
+    return this.lemmas[at];
+  }
+
+  private describe(word: number): number {
     const { language, words } = this.pipeline;
+    this.ids = grown(this.ids, FORMS * (word + 1));
+    while (this.names.length < FORMS * (word + 1)) {
+      this.names.push(undefined);
+      this.lemmas.push(undefined);
+    }
     const norm = words.norms[word];
-    const lemmas = [language.lemma(norm, NOUN), language.lemma(norm, VERB), norm];
-    const phrases = [this.join(TARGET, lemmas[0], lemmas[0]), ...lemmas.map((lemma) => this.join(WORD, lemma, lemma))];
-    return {
-      isWordLike: /\p{L}/u.test(norm) && !/^\p{sc=Latin}$/u.test(norm),
-      polarity: language.lexicon.get(norm)?.polarity ?? 0,
-      lemmas,
-      phrases,
-    };
+    const isWordLike = /\p{L}/u.test(norm) && !/^\p{sc=Latin}$/u.test(norm);
+    return 2 * ((language.lexicon.get(norm)?.polarity ?? 0) + 1) + Number(isWordLike);
   }
 }

@@ -8,7 +8,7 @@ import { Vocabulary } from "../text/vocabulary.ts";
 import { WordClass } from "../text/word-types.ts";
 import { dependencyLinks } from "./baselines/dependency-links.ts";
 import { Phrases } from "./phrases.ts";
-import { CERTAIN, Item, MAX_PHRASE_WORDS, type Shard, TARGET, WORD } from "./shard.ts";
+import { CERTAIN, Found, Item, MAX_PHRASE_WORDS, type Shard, TARGET, WORD } from "./shard.ts";
 
 /** Where a shard's own links come from: the sentence model, dependency rules, those and Zhang's patterns, or nowhere. */
 export type LinkSource = "model" | "dependencies" | "patterns" | "none";
@@ -28,7 +28,8 @@ export class ShardBuilder {
     verdicts: [],
     statements: [],
   };
-  private readonly itemsOf = new Map<Opinion, [target: number, word: number]>();
+  /** [opinions][2]: the items of each one's target and expression, which are known before its holder is. */
+  private readonly opinionItems = new IntList();
   /** By position in the sentence at hand: its item or -1, and the number of its clause. */
   private readonly itemAt = new Int32Array(MAX_SENTENCE_TOKENS);
   private readonly clauseAt = new Int32Array(MAX_SENTENCE_TOKENS);
@@ -59,8 +60,10 @@ export class ShardBuilder {
       this.addTaggedItems(from, to);
       if (this.items.length === before) continue;
       if (this.source === "dependencies" || this.source === "patterns") this.addParsedLinks(pipeline, s);
-      for (const value of [record, tokens.start[from], tokens.end[to - 1], this.items.length / Item.width])
-        this.sentences.push(value);
+      this.sentences.push(record);
+      this.sentences.push(tokens.start[from]);
+      this.sentences.push(tokens.end[to - 1]);
+      this.sentences.push(this.items.length / Item.width);
     }
   }
 
@@ -73,6 +76,7 @@ export class ShardBuilder {
     for (const statement of statements) this.records.statements.push([record, statement]);
     const list = this.opinions;
     for (const opinion of opinions) {
+      const number = list.length / Found.width;
       list.push(record);
       for (const span of [opinion.target, opinion.expression, opinion.holder, opinion.sentence]) {
         list.push(span ? span[0] : -1);
@@ -81,7 +85,8 @@ export class ShardBuilder {
       list.push(opinion.speaker === null ? -1 : this.speakers.add(opinion.speaker));
       list.push(POLARITIES.indexOf(opinion.polarity as Polarity));
       list.push(Math.round(CERTAIN * opinion.confidence));
-      for (const item of this.itemsOf.get(opinion) ?? [-1, -1]) list.push(item);
+      list.push(this.opinionItems.values[2 * number]);
+      list.push(this.opinionItems.values[2 * number + 1]);
       list.push(doubtful?.has(opinion) ? 1 : 0);
     }
   }
@@ -109,12 +114,12 @@ export class ShardBuilder {
   private addItem(kind: string, from: number, to: number, starts: number[], span?: Span): number {
     const { items, tokens, first } = this;
     const item = items.length / Item.width;
-    let polarity = kind === WORD ? this.names.of(to - 1).polarity : 0;
+    let polarity = kind === WORD ? this.names.polarity(to - 1) : 0;
     for (let i = Math.max(first, from - 3); polarity !== 0 && i < to - 1; i++) {
       if (tokens.is(i, WordClass.negator) && this.clauseAt[i - first] === this.clauseAt[from - first])
         polarity = -polarity;
     }
-    items.push(this.phrases.add(this.names.name(kind, from, to, span)));
+    items.push(this.names.addTo(this.phrases, kind, from, to, span));
     items.push(to - 1 - first);
     items.push(this.clauseAt[to - 1 - first]);
     items.push(polarity);
@@ -138,7 +143,8 @@ export class ShardBuilder {
         ? known
         : this.addItem(kind, from, to, [], span);
     });
-    this.itemsOf.set(opinion, [target, word]);
+    this.opinionItems.push(target);
+    this.opinionItems.push(word);
     if (target >= 0 && word >= 0) this.addLink(target, word, Math.round(CERTAIN * opinion.confidence));
   }
 
@@ -154,8 +160,8 @@ export class ShardBuilder {
           end - i > 1 && isNominal(tokens.tag[i]) && tokens.tag[end - 1] !== ADJ && tokens.tag[end - 1] !== VERB
             ? NOUN
             : tokens.tag[end - 1];
-        if (tag > ADV || !names.of(end - 1).isWordLike) tag = -1;
-        else if (this.source === "model" && names.of(end - 1).polarity !== 0) tag = ADJ;
+        if (tag > ADV || !names.isWordLike(end - 1)) tag = -1;
+        else if (this.source === "model" && names.polarity(end - 1) !== 0) tag = ADJ;
       }
       if (tag >= 0 && isNominal(tag)) starts.push(i);
       else if (starts.length > 0) {

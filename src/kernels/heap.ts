@@ -30,6 +30,7 @@ export interface Kernels {
   copy(y: number, x: number, n: number): void;
   add(y: number, a: number, b: number, n: number): void;
   addScaled(y: number, x: number, factor: number, n: number): void;
+  addScaledBytes(y: number, x: number, factor: number, n: number): void;
   multiply(y: number, x: number, n: number): void;
   dot(a: number, b: number, n: number): number;
   maximum(y: number, x: number, n: number): void;

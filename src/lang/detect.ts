@@ -21,8 +21,14 @@ function count(text: string, pattern: RegExp): number {
 export function detectLanguage(text: string): string {
   if (/[\u0370-\u1dff\u2e80-\ud7ff\ud840-\ud8bf]/.test(text)) {
     const sample = text.slice(0, 10 * SAMPLE);
-    const han = count(sample, /\p{sc=Han}/gu);
+    const han = sample.length - sample.replace(/\p{sc=Han}+/gu, "").length;
     const latinWords = count(sample, /[a-z]+/gi);
+    if (
+      latinWords === 0 &&
+      han > 0 &&
+      !/[\u0370-\u1dff\u3040-\u31ff\ua000-\ud7ff\ufb00-\ufeff\uff66-\uffdc]/.test(sample)
+    )
+      return "zh";
     const other = count(sample, /[^\P{L}\p{sc=Han}\p{sc=Latin}\p{sc=Common}]/gu);
     // Emoticons borrow a few letters from anywhere; Japanese has about as much kana as Han.
     if (other > 1 && other > 0.3 * han + latinWords) return UNKNOWN_LANGUAGE;

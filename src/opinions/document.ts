@@ -1,4 +1,4 @@
-import type { Mention } from "../text/language.ts";
+import type { Mention, Name } from "../text/language.ts";
 import type { AnalysedRecord, Opinion, Span, Statement } from "../text/record.ts";
 
 /** One use of words for a holder, shared by all that it holds. */
@@ -13,6 +13,13 @@ export interface Holder {
   isFinal?: boolean;
 }
 
+/** A name as it stands in a sentence. */
+export interface PlacedName extends Name {
+  offset: number;
+  /** Whether it opens its sentence or nearly so, as a subject does. */
+  leads: boolean;
+}
+
 export interface QuoteMark {
   offset: number;
   opens: boolean;
@@ -21,8 +28,8 @@ export interface QuoteMark {
 /** A sentence while its document is still being put together. */
 export interface DocumentSentence {
   record: AnalysedRecord;
-  /** Its number in the record. */
-  index: number;
+  /** Filled while the tokens are at hand, unless the document turns out not to need them. */
+  names: PlacedName[];
   span: Span;
   marks: QuoteMark[];
   opinions: { opinion: Opinion; holder: Holder | null }[];

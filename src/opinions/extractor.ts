@@ -8,11 +8,11 @@ import {
   type Span,
   wordsAt,
 } from "../text/record.ts";
-import type { DocumentSentence, Holder } from "./document.ts";
+import type { DocumentSentence, Holder, PlacedName } from "./document.ts";
 import type { Frame } from "./frame-finder.ts";
 import { extendQuotations, quoteMarks } from "./quotations.ts";
 import type { SentenceModel } from "./sentence-model.ts";
-import { type PlacedName, resolveSpeakers } from "./speakers.ts";
+import { resolveSpeakers } from "./speakers.ts";
 
 /** The means to analyse one language. */
 export interface Analyser {
@@ -78,8 +78,8 @@ function analyseRecord(
     const span = tokens.sentenceSpan(index);
     const sentence: DocumentSentence = {
       record,
-      index,
       span,
+      names: [],
       marks: quoteMarks(tokens, tokens.bounds[index], tokens.bounds[index + 1]),
       opinions: [],
       statements: [],
@@ -129,11 +129,16 @@ function inheritHolders({ opinions, statements }: DocumentSentence): void {
   }
 }
 
-function namesIn({ record, index }: DocumentSentence, pipeline: Pipeline): PlacedName[] {
-  const tokens = pipeline.tokens.text === record.text ? pipeline.tokens : pipeline.read(record.text);
-  const from = tokens.bounds[index];
-  const names = pipeline.language.names.find(tokens, from, tokens.bounds[index + 1]);
-  return names.map((name) => ({ ...name, offset: tokens.start[name.token], leads: name.token - from < 5 }));
+/** Lists the names in the sentences that the pipeline last read, which are the last of `sentences`. */
+function addNames(sentences: DocumentSentence[], { tokens, language }: Pipeline): void {
+  for (let s = 0; s < tokens.sentenceCount; s++) {
+    const from = tokens.bounds[s];
+    sentences[sentences.length - tokens.sentenceCount + s].names = language.names
+      .find(tokens, from, tokens.bounds[s + 1])
+      .map(
+        (name): PlacedName => Object.assign(name, { offset: tokens.start[name.token], leads: name.token - from < 5 }),
+      );
+  }
 }
 
 function settleHolders(sentences: DocumentSentence[], pipeline: Pipeline): void {
@@ -142,11 +147,8 @@ function settleHolders(sentences: DocumentSentence[], pipeline: Pipeline): void 
   const mayBeNamed = ({ holder }: { holder: Holder | null }): boolean =>
     isSomeoneElse(holder) && (holder.mention.kind !== "role" || holder.mention.definite);
   if (sentences.some(({ opinions, statements }) => opinions.some(mayBeNamed) || statements.some(mayBeNamed))) {
-    resolveSpeakers(
-      pipeline.language.names,
-      sentences,
-      sentences.map((sentence) => namesIn(sentence, pipeline)),
-    );
+    addNames(sentences, pipeline);
+    resolveSpeakers(pipeline.language.names, sentences);
   }
   for (const { record, opinions, statements } of sentences) {
     const fields = (holder: Holder, span: Span): Pick<Opinion, "holder" | "holderText" | "speaker"> =>
@@ -180,6 +182,7 @@ export function extractDocument(
     const analyser = analyserFor(record.lang);
     if (!analyser) continue;
     const sentences = byLanguage.get(analyser) ?? [];
+    if (sentences.length > 0) addNames(sentences, analyser.pipeline);
     byLanguage.set(analyser, sentences);
     analyseRecord(record, analyser, options, sentences);
     options.onRecord?.(ordinal, record, analyser.pipeline);

@@ -2,17 +2,12 @@ import { type Gender, NAME_BREAK, type Name, type Names } from "../text/language
 import { contains } from "../text/record.ts";
 import type { DocumentSentence, Holder } from "./document.ts";
 
-/** A name as it stands in a sentence. */
-export interface PlacedName extends Name {
-  offset: number;
-  /** Whether it opens its sentence or nearly so, as a subject does. */
-  leads: boolean;
-}
-
 interface Referent {
   name: string;
   isPerson: boolean;
   gender?: Gender;
+  /** Those whose names this one could stand for. */
+  fuller?: Referent[];
 }
 
 /** A pronoun is traced this many sentences back at most. */
@@ -31,12 +26,16 @@ class Cast {
     private readonly rules: Names,
     names: Name[],
   ) {
+    const animate = new Set<Referent>();
     for (const { name, isPerson, gender } of names) {
       const referent: Referent = this.referents.get(name) ?? { name, isPerson };
       this.referents.set(name, referent);
       referent.isPerson ||= isPerson;
-      if (gender !== "thing")
-        for (const edge of edgesOf(name)) this.byEdge.set(edge, (this.byEdge.get(edge) ?? new Set()).add(referent));
+      if (gender !== "thing") animate.add(referent);
+    }
+    for (const referent of animate) {
+      for (const edge of edgesOf(referent.name))
+        this.byEdge.set(edge, (this.byEdge.get(edge) ?? new Set()).add(referent));
     }
     for (const name of names) {
       const referent = this.fullest(name);
@@ -49,27 +48,32 @@ class Cast {
 
   /** Undefined where the name could stand for two people. */
   fullest({ name, gender }: Name): Referent | undefined {
-    const near = edgesOf(name).flatMap((edge) => {
-      const alike = this.byEdge.get(edge) ?? new Set<Referent>();
-      return alike.size > MAX_NAMESAKES ? [] : [...alike];
-    });
-    const fuller =
-      gender === "thing"
-        ? []
-        : [...new Set(near)].filter((other) => this.rules.shortens(name, other.name) && fits(other, gender));
+    const own = this.referents.get(name) as Referent;
+    if (gender === "thing") return own;
+    own.fuller ??= this.namesakes(name).filter((other) => this.rules.shortens(name, other.name));
+    if (own.fuller.length === 0) return own;
+    const fuller = own.fuller.filter((other) => fits(other, gender));
     // "Candidate Ana Ruiz" must not outdo "Ana Ruiz": a form that holds another is passed over.
     const plain = fuller.filter(
       (one) =>
         !fuller.some((other) => one.name.length > other.name.length && this.rules.shortens(other.name, one.name)),
     );
-    const own = this.referents.get(name);
-    if (plain.length === 0 || (own?.isPerson && /\s/.test(name) && plain[0].name.endsWith(name))) return own;
+    if (plain.length === 0 || (own.isPerson && /\s/.test(name) && plain[0].name.endsWith(name))) return own;
     return plain.length === 1 ? plain[0] : undefined;
   }
 
   withRole(role: string): Referent | undefined {
     const found = [...(this.byRole.get(role) ?? [])];
     return found.length === 1 ? found[0] : undefined;
+  }
+
+  private namesakes(name: string): Referent[] {
+    const near = new Set<Referent>();
+    for (const edge of edgesOf(name)) {
+      const alike = this.byEdge.get(edge);
+      if (alike && alike.size <= MAX_NAMESAKES) for (const other of alike) near.add(other);
+    }
+    return [...near];
   }
 }
 
@@ -82,14 +86,20 @@ function fits(referent: Referent, gender: Gender | undefined): boolean {
   return !gender || !referent.gender || referent.gender === gender;
 }
 
+/** The holders whose words stand in the sentence itself, each once. */
+function ownHolders({ statements, opinions, record, span }: DocumentSentence): Holder[] {
+  const holders: Holder[] = [];
+  for (const { holder } of [...statements, ...opinions])
+    if (holder?.record === record && contains(span, holder.span) && !holders.includes(holder)) holders.push(holder);
+  return holders;
+}
+
 /** Sets each holder's `speaker` to the fullest name that the document gives it, or leaves it null when unsure. */
-export function resolveSpeakers(rules: Names, sentences: DocumentSentence[], names: PlacedName[][]): void {
-  const holdersOf = (sentence: DocumentSentence): Holder[] =>
-    [...sentence.statements, ...sentence.opinions].flatMap(({ holder }) =>
-      holder?.record === sentence.record && contains(sentence.span, holder.span) ? holder : [],
-    );
-  const named = sentences.flatMap(holdersOf).flatMap(({ mention }) => (mention.kind === "name" ? mention : []));
-  const cast = new Cast(rules, [...names.flat(), ...named]);
+export function resolveSpeakers(rules: Names, sentences: DocumentSentence[]): void {
+  const holdersOf = sentences.map(ownHolders);
+  const names: Name[] = sentences.flatMap((sentence) => sentence.names);
+  for (const holders of holdersOf) for (const { mention } of holders) if (mention.kind === "name") names.push(mention);
+  const cast = new Cast(rules, names);
   /** Who is being talked of, latest last. Undefined stands for someone without a name. */
   const topics: [sentence: number, referent: Referent | undefined][] = [];
 
@@ -107,8 +117,8 @@ export function resolveSpeakers(rules: Names, sentences: DocumentSentence[], nam
   for (const [s, sentence] of sentences.entries()) {
     const isReported = (offset: number): boolean =>
       sentence.statements.some(({ statement }) => statement.content && contains(statement.content, [offset, offset]));
-    const subject = names[s].find((name) => !isReported(name.offset) && cast.fullest(name)?.isPerson);
-    const holders = [...new Set(holdersOf(sentence))].sort((a, b) => a.span[0] - b.span[0]);
+    const subject = sentence.names.find((name) => !isReported(name.offset) && cast.fullest(name)?.isPerson);
+    const holders = holdersOf[s].sort((a, b) => a.span[0] - b.span[0]);
     const isNew = subject && (subject.leads || (topics.at(-1)?.[0] ?? -9) < s - 2);
     if (subject && isNew && !holders.some(({ span }) => span[0] <= subject.offset))
       topics.push([s, cast.fullest(subject)]);

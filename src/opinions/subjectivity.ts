@@ -5,28 +5,31 @@ import type { FrameNetwork } from "./frame-network.ts";
 
 /**
  * What a judge of whole sentences sees of the one just read: the encoder's mean row, then the best opinion's score,
- * whether there is a statement, and 1.
+ * whether there is a statement, and 1. The next sentence overwrites them.
  */
 export function sentenceFeatures(
   model: FrameNetwork,
   tokenCount: number,
   opinions: Frame[],
   statements: Frame[],
-): number[] {
+): Float32Array {
   const { encoder, network, firstUnit } = model.sentences;
   const units = firstUnit[tokenCount];
   // The encoder's input is spent by now, so its first row can hold the sum.
   const { input, output, width } = encoder;
   network.kernels.zero(input, width);
   for (let t = 0; t < units; t++) network.kernels.addScaled(input, output + 4 * t * width, 1 / units, width);
-  const mean: number[] = [];
-  for (let i = 0; i < width; i++) mean.push(network.heap.f32[input / 4 + i]);
-  mean.push(3 * Math.max(0, ...opinions.map((frame) => frame.score)), statements.length > 0 ? 3 : 0, 3);
-  return mean;
+  const features = network.heap.floats(input, width + 3);
+  features[width] = 3 * opinions.reduce((best, { score }) => Math.max(best, score), 0);
+  features[width + 1] = statements.length > 0 ? 3 : 0;
+  features[width + 2] = 3;
+  return features;
 }
 
-export function judgement(weights: ArrayLike<number>, features: number[]): number {
-  return features.reduce((sum, value, i) => sum + value * weights[i], 0);
+export function judgement(weights: ArrayLike<number>, features: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < features.length; i++) sum += features[i] * weights[i];
+  return sum;
 }
 
 /** Logistic regression. With `balanced`, both classes weigh the same however many examples each has. */

@@ -50,7 +50,7 @@ export function fitJudge(
     return Array.from({ length: tokens.sentenceCount }, (_, s) => {
       const found = model.analyse(s);
       return [
-        sentenceFeatures(opinions, tokens.bounds[s + 1] - tokens.bounds[s], found.opinions, found.statements),
+        [...sentenceFeatures(opinions, tokens.bounds[s + 1] - tokens.bounds[s], found.opinions, found.statements)],
         record.opinionated === true,
       ];
     });

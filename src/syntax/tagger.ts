@@ -24,9 +24,13 @@ function rowOf(hash: number): number {
   return hash >>> (32 - ROW_BITS);
 }
 
-/** The rows that a word with these feature hashes contributes when it stands at `place` in the window. */
-function wordRows(features: number[], place: number): number[] {
-  return (place === 2 ? features : features.slice(0, CONTEXT_FEATURES)).map((feature) => rowOf(mix(feature, place)));
+/** How many of a word's features count when it stands at `place` in the window. */
+function featuresAt(features: number[], place: number): number {
+  return place === 2 ? features.length : CONTEXT_FEATURES;
+}
+
+function wordRow(feature: number, place: number): number {
+  return rowOf(mix(feature, place));
 }
 
 /** Rows of the features that join words and earlier tags. `forms` and `classes` start two before the sentence. */
@@ -73,7 +77,10 @@ export function trainTagger(language: Language, sentences: TaggedSentence[], epo
       for (let i = 0; i < words.length; i++) {
         jointRows(joint, forms, classes, i, last, beforeLast);
         const rows = Array.from(joint);
-        for (let place = 0; place < WINDOW; place++) rows.push(...wordRows(features[i + place], place));
+        for (let place = 0; place < WINDOW; place++) {
+          const own = features[i + place];
+          for (let k = 0; k < featuresAt(own, place); k++) rows.push(wordRow(own[k], place));
+        }
         // Dropping features makes the rest fit to stand in for them on unseen words.
         [last, beforeLast] = [
           perceptron.learn(
@@ -153,9 +160,9 @@ export class Tagger {
   private writeEntry(entry: number, features: number[]): number {
     const { i32, kernels } = this.heap;
     for (let place = 0; place < WINDOW; place++) {
-      const rows = wordRows(features, place);
-      for (let k = 0; k < rows.length; k++) i32[this.list / 4 + k] = this.weights + rows[k] * LABELS;
-      kernels.sumRows(entry + place * ROW_BYTES, this.list, 0, rows.length);
+      const count = featuresAt(features, place);
+      for (let k = 0; k < count; k++) i32[this.list / 4 + k] = this.weights + wordRow(features[k], place) * LABELS;
+      kernels.sumRows(entry + place * ROW_BYTES, this.list, 0, count);
     }
     i32[(entry + WINDOW * ROW_BYTES) / 4] = features[0];
     i32[(entry + WINDOW * ROW_BYTES) / 4 + 1] = features[CONTEXT_FEATURES - 1];

@@ -77,6 +77,12 @@ export class Tokens {
     return this.words.norms[this.word[token]];
   }
 
+  /** Whether the text has the token in its cleaned spelling. */
+  isAsGiven(token: number): boolean {
+    const word = this.words.texts[this.word[token]];
+    return word.length === this.end[token] - this.start[token] && this.text.startsWith(word, this.start[token]);
+  }
+
   /** Whether the token touches the one before it. */
   isGlued(token: number): boolean {
     return token > 0 && this.start[token] === this.end[token - 1];

@@ -30,6 +30,7 @@ export interface WordForms {
 }
 
 const MAX_TYPES = 110_000;
+const SLOT = 4;
 
 /**
  * Numbers the distinct spellings seen so far, so that work on a word is done once.
@@ -41,8 +42,11 @@ export class WordTypes {
   classes: Uint16Array = new Uint16Array(1024);
   /** Changes when ids are reassigned; caches keyed by id must then start again. */
   generation = 0;
-  /** Open addressing, [slots][2]: the hash, and the id plus one. */
-  private slots = new Int32Array(2 << 12);
+  /** Open addressing, [slots][SLOT]: the hash, the id plus one, and the word's start and length in `spellings`. */
+  private slots = new Int32Array(SLOT << 12);
+  /** All the words end to end, as comparing there misses the cache less than following a string's pointers. */
+  private spellings: Uint16Array = new Uint16Array(1 << 12);
+  private spelt = 0;
 
   constructor(private readonly forms: WordForms) {}
 
@@ -52,26 +56,23 @@ export class WordTypes {
     this.texts = [];
     this.norms = [];
     this.slots.fill(0);
+    this.spelt = 0;
     this.generation++;
   }
 
   idOf(text: string, start = 0, end: number = text.length): number {
-    let hash = 0;
-    for (let i = start; i < end; i++) hash = hashStep(hash, text.charCodeAt(i));
-    return this.idByHash(hash, text, start, end);
+    return this.idByHash(hashOf(text, start, end), text, start, end);
   }
 
   /** For tokenisers that fold `hashStep` into their own scan. */
   idByHash(hash: number, text: string, start: number, end: number): number {
-    const slots = this.slots;
-    const mask = slots.length - 2;
+    const { slots, spellings } = this;
+    const mask = slots.length - SLOT;
     let slot = (hash >>> 7) & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      if (slots[slot] !== hash) continue;
-      const known = this.texts[slots[slot + 1] - 1];
-      if (known.length !== end - start) continue;
+    for (; slots[slot + 1] !== 0; slot = (slot + SLOT) & mask) {
+      if (slots[slot] !== hash || slots[slot + 3] !== end - start) continue;
       let i = start;
-      while (i < end && known.charCodeAt(i - start) === text.charCodeAt(i)) i++;
+      for (let at = slots[slot + 2]; i < end && spellings[at] === text.charCodeAt(i); at++) i++;
       if (i === end) return slots[slot + 1] - 1;
     }
     return this.add(slot, hash, detached(text.slice(start, end)));
@@ -85,26 +86,35 @@ export class WordTypes {
     this.classes[id] = this.forms.classesOf(norm) | (/[\p{L}\p{N}+#%$]/u.test(norm) ? 0 : WordClass.symbol);
     this.slots[slot] = hash;
     this.slots[slot + 1] = id + 1;
-    if (4 * id > this.slots.length) this.rehash();
+    this.slots[slot + 2] = this.spelt;
+    this.slots[slot + 3] = word.length;
+    this.spellings = grown(this.spellings, this.spelt + word.length);
+    for (let i = 0; i < word.length; i++) this.spellings[this.spelt++] = word.charCodeAt(i);
+    if (2 * SLOT * id > this.slots.length) this.rehash();
     return id;
   }
 
   private rehash(): void {
     const old = this.slots;
     this.slots = new Int32Array(2 * old.length);
-    const mask = this.slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
+    const mask = this.slots.length - SLOT;
+    for (let from = 0; from < old.length; from += SLOT) {
       if (old[from + 1] === 0) continue;
       let slot = (old[from] >>> 7) & mask;
-      while (this.slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      this.slots[slot] = old[from];
-      this.slots[slot + 1] = old[from + 1];
+      while (this.slots[slot + 1] !== 0) slot = (slot + SLOT) & mask;
+      for (let k = 0; k < SLOT; k++) this.slots[slot + k] = old[from + k];
     }
   }
 }
 
 export function hashStep(hash: number, code: number): number {
   return Math.imul(hash ^ code, 0x9e3779b1) ^ (hash >>> 15);
+}
+
+export function hashOf(text: string, start: number, end: number): number {
+  let hash = 0;
+  for (let i = start; i < end; i++) hash = hashStep(hash, text.charCodeAt(i));
+  return hash;
 }
 
 /** V8 keeps a whole text alive for any slice of 13 units or more; a kept string must be a copy. */

@@ -33,13 +33,13 @@ export const analyse: Pass<AnalyseParameters, CorpusCounts> = {
     const counts: CorpusCounts = { records: new Map(), sentences: new Map(), speakers: new Map(), opinions: 0 };
     for (const number of shards) {
       const builder = new ShardBuilder(parameters.source);
-      const doubtful = new Set<Opinion>();
       let first = 0;
       const addItems = (ordinal: number, { lang, opinions }: AnalysedRecord, pipeline: Pipeline): void => {
         builder.addItems(first + ordinal, pipeline, opinions);
         addCount(counts.sentences, lang, pipeline.tokens.sentenceCount);
       };
       for (const document of documentsOf(work.load<InputRecord[]>(`records-${number}`))) {
+        const doubtful = new Set<Opinion>();
         const records = document.map((record) => emptyResult(record, engine.languageOf(record.text)));
         if (parameters.source === "model")
           engine.analyse(records, { doubt: { share: DOUBT, doubtful }, onRecord: addItems });

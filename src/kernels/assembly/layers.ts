@@ -48,19 +48,27 @@ function gate(g: v128, s: v128): v128 {
   return f32x4.add(f32x4.splat(0.5), f32x4.mul(f32x4.splat(0.5), f32x4.mul(g, s)));
 }
 
+/** `back` leads to the state before; 0 for none. */
+function scanStep(h: usize, z: usize, bytes: usize, back: usize): void {
+  const before = back === 0 ? f32x4.splat(0) : v128.load(h + back);
+  const g = v128.load(z + bytes);
+  v128.store(h, f32x4.add(before, f32x4.mul(gate(g, softness(g)), f32x4.sub(v128.load(z), before))));
+}
+
 /**
  * h[t] = h[t'] + gate(g[t]) (z[t] - h[t']), where t' is the row before for the first half of the columns and the row
  * after for the second (f-pooling: Bradbury et al. 2017, Eq. 3). zg is [rows][2][width]; h is [rows][width].
  */
 export function scan(h: usize, zg: usize, rows: usize, width: usize): void {
   const bytes = width << 2;
-  for (let i: usize = 0; i < bytes; i += 16) {
-    let state = f32x4.splat(0);
-    for (let r: usize = 0; r < rows; r++) {
-      const at = (i << 1 < bytes ? r : rows - 1 - r) * bytes;
-      const g = v128.load(zg + (at << 1) + bytes + i);
-      state = f32x4.add(state, f32x4.mul(gate(g, softness(g)), f32x4.sub(v128.load(zg + (at << 1) + i), state)));
-      v128.store(h + at + i, state);
+  const half = bytes >> 1;
+  for (let r: usize = 0; r < rows; r++) {
+    const ahead = r * bytes;
+    const behind = (rows - 1 - r) * bytes;
+    // Columns are the inner loop, so that no step waits for the one before.
+    for (let i: usize = 0; i < half; i += 16) {
+      scanStep(h + ahead + i, zg + (ahead << 1) + i, bytes, r > 0 ? 0 - bytes : 0);
+      scanStep(h + behind + half + i, zg + (behind << 1) + half + i, bytes, r > 0 ? bytes : 0);
     }
   }
 }

@@ -24,6 +24,15 @@ export function addScaled(y: usize, x: usize, factor: f32, n: usize): void {
     v128.store(y + i, f32x4.add(v128.load(y + i), f32x4.mul(f, v128.load(x + i))));
 }
 
+/** y += factor x, where x is int8. */
+export function addScaledBytes(y: usize, x: usize, factor: f32, n: usize): void {
+  const f = f32x4.splat(factor);
+  for (let i: usize = 0; i < n; i += 4) {
+    const values = f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(i16x8.extend_low_i8x16_s(v128.load32_zero(x + i))));
+    v128.store(y + (i << 2), f32x4.add(v128.load(y + (i << 2)), f32x4.mul(f, values)));
+  }
+}
+
 /** y *= x */
 export function multiply(y: usize, x: usize, n: usize): void {
   for (let i: usize = 0; i < n << 2; i += 16) v128.store(y + i, f32x4.mul(v128.load(y + i), v128.load(x + i)));

@@ -43,7 +43,8 @@ const DAYS_AND_MONTHS =
 const BEFORE_THING = setOf("the a an in at into across near");
 
 function plain(tokens: Tokens, i: number): string {
-  return tokens.norm(i).replace(/\.$/, "");
+  const norm = tokens.norm(i);
+  return norm.endsWith(".") ? norm.slice(0, -1) : norm;
 }
 
 function isTitle(tokens: Tokens, i: number): boolean {
@@ -51,8 +52,9 @@ function isTitle(tokens: Tokens, i: number): boolean {
 }
 
 function isNamePart(tokens: Tokens, i: number): boolean {
-  const isCapital = /^\p{Lu}/u.test(tokens.words.texts[tokens.word[i]]);
-  return isCapital && (tokens.tag[i] === PROPN || isTitle(tokens, i)) && !DAYS_AND_MONTHS.test(tokens.norm(i));
+  if (tokens.tag[i] !== PROPN && !(tokens.words.texts[tokens.word[i]].charCodeAt(0) < 97 && isTitle(tokens, i)))
+    return false;
+  return /^\p{Lu}/u.test(tokens.words.texts[tokens.word[i]]) && !DAYS_AND_MONTHS.test(tokens.norm(i));
 }
 
 /** The head of an apposition such as ", the health minister,". */

@@ -22,6 +22,8 @@ export class Embedding {
   /** [MAX_ROWS][vectorWidth] */
   private readonly vectors: number;
   private readonly raw: number;
+  /** The stored table's bytes. */
+  private readonly bytes: number;
   /** [rows][width] floats; 0 until training starts, as reading needs only the stored bytes. */
   private table = 0;
   /** [rows]: AdaGrad's sums of squared gradients. */
@@ -39,7 +41,12 @@ export class Embedding {
   ) {
     this.projection = new Dense(network, vectorWidth, width, MAX_ROWS);
     this.vectors = network.heap.allocateFloats(MAX_ROWS * vectorWidth);
-    this.raw = network.heap.allocateFloats(vectorWidth);
+    this.raw = network.heap.allocate(vectorWidth);
+    this.bytes = network.heap.allocate(stored?.values.length ?? 0);
+    if (stored) {
+      network.heap.i8.set(stored.values, this.bytes);
+      this.stored = { ...stored, values: network.heap.i8.subarray(this.bytes, this.bytes + stored.values.length) };
+    }
   }
 
   /** Writes [items][width] at `y`, which needs a row to spare. While training, a share `dropped` of the features is left out. */
@@ -49,8 +56,8 @@ export class Embedding {
     if (!this.table && (network.training || !stored)) this.unpackTable();
     kernels.zero(this.vectors, items.length * vectorWidth);
     for (let t = 0; t < items.length; t++) {
-      heap.f32.set(items[t].vector, this.raw / 4);
-      kernels.addScaled(this.vectors + 4 * t * vectorWidth, this.raw, 1 / 32, vectorWidth);
+      heap.i8.set(items[t].vector, this.raw);
+      kernels.addScaledBytes(this.vectors + 4 * t * vectorWidth, this.raw, 1 / 32, vectorWidth);
     }
     this.projection.forward(y, this.vectors, items.length);
     this.used = items.map(({ features }) =>
@@ -60,9 +67,7 @@ export class Embedding {
       for (const feature of this.used[t]) {
         const row = (feature & (this.rows - 1)) * width;
         if (this.table) kernels.addScaled(y + 4 * t * width, this.table + 4 * row, 1, width);
-        else if (stored)
-          for (let i = 0, at = y / 4 + t * width; i < width; i++)
-            heap.f32[at + i] += stored.scale * stored.values[row + i];
+        else if (stored) kernels.addScaledBytes(y + 4 * t * width, this.bytes + row, stored.scale, width);
       }
     }
   }
@@ -95,7 +100,7 @@ export class Embedding {
     this.table = heap.allocateFloats(this.rows * this.width);
     // Starting above zero keeps a word seen once from getting a full-sized step.
     this.squares = new Float32Array(this.rows).fill(0.02);
-    const table = heap.floats(this.table, this.rows * this.width);
-    if (this.stored) for (let i = 0; i < table.length; i++) table[i] = this.stored.scale * this.stored.values[i];
+    if (this.stored)
+      this.network.kernels.addScaledBytes(this.table, this.bytes, this.stored.scale, this.rows * this.width);
   }
 }

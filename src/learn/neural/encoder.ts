@@ -34,6 +34,7 @@ export class Encoder {
   private readonly last: Normalised;
   private readonly dNormalised: number;
   private readonly dScores: number;
+  private readonly shared: Pick<Block, "input" | "scores" | "states">;
   private inputMask = 0;
 
   constructor(
@@ -59,6 +60,7 @@ export class Encoder {
     this.output = this.last.values + 4 * width;
     [this.input, this.dOutput, this.dInput, this.dNormalised] = [0, 0, 0, 0].map(() => rowsOf(width));
     this.dScores = rowsOf(2 * width);
+    this.shared = { input: this.last, scores: this.dScores, states: this.dInput };
   }
 
   forward(rows: number): void {
@@ -67,7 +69,7 @@ export class Encoder {
     this.inputMask = network.dropOut(input, rows * width);
     for (const block of this.blocks) {
       // Without gradients to keep, one set of buffers serves every block and stays in the cache.
-      const { input: normalised, scores, states } = network.training ? block : this.shared();
+      const { input: normalised, scores, states } = network.training ? block : this.shared;
       this.normalise(normalised, rows);
       block.dense.forward(scores, normalised.values + (block.isScan ? 4 * width : 0), rows);
       if (block.isScan) {
@@ -100,10 +102,6 @@ export class Encoder {
       kernels.normaliseBackward(dInput, input.values + 4 * width, dNormalised + 4 * width, input.factors, rows, width);
     }
     kernels.multiply(dInput, this.inputMask, rows * width);
-  }
-
-  private shared(): Pick<Block, "input" | "scores" | "states"> {
-    return { input: this.last, scores: this.dScores, states: this.dInput };
   }
 
   private normalise({ values, factors }: Normalised, rows: number): void {
