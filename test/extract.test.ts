@@ -56,6 +56,36 @@ test.each([
   ).toMatchObject({ holder: null, speaker: null });
 });
 
+const speakers = (text) => extract(text).opinions.map(({ speaker }) => speaker);
+
+test.each([
+  ['"The plan is awful!" Ana Ruiz said.', ["Ana Ruiz"]],
+  ["“这项政策很糟糕。”王小明表示。", ["王小明"]],
+  ['Ana Ruiz said: "The roof is ugly.\n\n"The garden is lovely." The food is great.', ["Ana Ruiz", "Ana Ruiz", null]],
+  ['Ana Ruiz said "it opens today. The food is great.\n\n"The roof is ugly," Tom Webb said.', [null, "Tom Webb"]],
+  ["'The roof is ugly. The girls' room is lovely,' Ana Ruiz said. The food is great.", ["Ana Ruiz", "Ana Ruiz", null]],
+  ["John Smith met Mary Jones. She said the plan is awful.", ["Mary Jones"]],
+  ["Mary Jones met John Smith. She said the plan is awful.", ["Mary Jones"]],
+])("who speaks in %j", (text, expected) => expect(speakers(text)).toEqual(expected));
+
+test("what is only asked or denied is no opinion", () => {
+  expect(["Is the battery good?", "He denied that the plan was bad."].flatMap(triplets)).toEqual([]);
+});
+
+test("a holder does not reach into the writer's own clause", () => {
+  const { opinions } = extract("My wife loves the colour but I hate the size.");
+  expect(opinions.map(({ holderText }) => holderText)).toEqual(["My wife", null]);
+});
+
+test("a record's other keys come through as fields, and an empty doc is none", () => {
+  expect(extract({ text: "Fine.", doc: "", sku: "007", fields: { a: 1 } })).toMatchObject({
+    doc: undefined,
+    fields: { sku: "007", a: 1 },
+  });
+  const input = toJsonLines([{ text: "Fine.", fields: { a: 1 } }]);
+  expect(fromJsonLines(doxa(["extract"], { input }).stdout)[0].fields).toEqual({ a: 1 });
+});
+
 test("the writer is no holder, and an apposition does not hide one", () => {
   expect(extract("I think the screen is great.").opinions).toMatchObject([{ holder: null, speaker: null }]);
   expect(extract("Tomas Brandt, a local engineer, said the design is terrible.").opinions).toMatchObject([

@@ -161,6 +161,23 @@ test("day-or-month dates are settled by the column, or refused", async () => {
   await expect(mine(dated("01/02/2024"), { date: "date" })).rejects.toThrow(/day first or month first.*--date-order/);
 });
 
+test("a placeholder date is reported and does not coarsen the trend", async () => {
+  const messages = [];
+  const dates = [new Date(0), ...Array.from({ length: 12 }, (_, month) => new Date(Date.UTC(2024, month)))];
+  const records = dates.map((date) => ({ text: "The screen is great.", date, serial: 2n ** 60n }));
+  const { trend } = await mine(records, { out: file("dated"), onMessage: (message) => messages.push(message) });
+  expect([trend.length, trend[0].period, messages]).toEqual([12, "2024-01", [expect.stringMatching(/left out.*1/)]]);
+});
+
+test.each([
+  ["battery", "Batteries are great.", "The batter is great."],
+  ["cars", "The car is great.", "Nobody cares."],
+  ["AT&T", "AT&amp;T is great.", "AT&Tx is great."],
+  ["屏幕", "螢幕很清晰。", "电池很好。"],
+])("--about %s", async (about, hit, miss) => {
+  expect((await mine([hit, hit, miss], { about })).run.records.mined).toBe(2);
+});
+
 describe("the result folder", () => {
   const run = (name) => doxa(["mine", EXAMPLE, "--out", file(name)]);
 
@@ -191,6 +208,29 @@ describe("the result folder", () => {
         expect.objectContaining({ aspect: "Unseen" }),
       ]),
     );
+  });
+
+  test("keeps a row that is only a note, and a key added to run.json; a name stands in one row", async () => {
+    const again = () => mine(["The screen is great.", "The battery is great."], { out: file("notes") });
+    await again();
+    file("notes/aspects.csv", "aspect,targets,note\nbattery,screen,\n,,ask Kim\n");
+    file("notes/run.json", readFileSync(file("notes/run.json"), "utf8").replace("{", '{"owner": "Kim",'));
+    await again();
+    expect(readCsv(file("notes/aspects.csv"))).toMatchObject([
+      { aspect: "battery", targets: "screen; battery", mentions: "2" },
+      { note: "ask Kim" },
+    ]);
+    await again();
+    expect(readdirSync(file("notes")).filter((name) => name.includes("edited"))).toEqual(["run.edited.json"]);
+  });
+
+  test("is left as it was by Ctrl-C on one thread", async () => {
+    run("stopped");
+    const before = checksums(file("stopped"));
+    const child = spawn(process.execPath, [CLI, "mine", large, "--threads", "1", "--out", file("stopped")]);
+    while (!existsSync(file(".stopped.doxa-work/passes/result-1"))) await setTimeout(2);
+    child.kill("SIGINT");
+    expect([(await once(child, "exit"))[0], checksums(file("stopped"))]).toEqual([130, before]);
   });
 
   test("keeps an edit that is saved while a run is under way", async () => {

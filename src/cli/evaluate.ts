@@ -7,7 +7,6 @@ import { SENTENCE_METHODS } from "../jobs/engine.ts";
 import { type Evaluation, evaluate, evaluateTargets } from "../jobs/evaluate.ts";
 import { mine } from "../jobs/mine/index.ts";
 import type { Score } from "../jobs/scoring.ts";
-import type { LabelledRecord } from "../text/record.ts";
 import { formatTable, printable, readOptions, type SharedOptions } from "./terminal.ts";
 
 interface Options extends SharedOptions {
@@ -36,8 +35,7 @@ function describe({ rule, missing, exact, overlap, onOpinionated, opinionated, e
 }
 
 export async function run(paths: string[], options: Options): Promise<void> {
-  let gold: LabelledRecord[] = [];
-  for (const path of paths) gold = gold.concat(await readLabelled(path, readOptions(options)));
+  const gold = await readLabelled(paths, readOptions(options));
   const inFolder = options.predicted && join(options.predicted, "targets.csv");
   const predicted = inFolder && existsSync(inFolder) ? inFolder : options.predicted;
   const isRanked =

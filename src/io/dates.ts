@@ -41,6 +41,25 @@ export function parseDate(text: string): [dayFirst: number, monthFirst: number] 
   return [day, day];
 }
 
+/** A date is a placeholder or a slip if it is further from the bulk than this, and than three times the bulk's span. */
+const STRAY_DAYS = 5 * 365;
+
+/** The first and last day of a column, given each day's count, leaving out strays such as 1970-01-01. */
+export function usualDays(counts: Map<number, number>): [first: number, last: number] {
+  const days = [...counts.keys()].sort((a, b) => a - b);
+  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
+  const [low, high] = [days, days.toReversed()].map((order) => {
+    let rest = total < 10 ? 0 : Math.ceil(total / 20);
+    return order.find((day) => {
+      rest -= counts.get(day) as number;
+      return rest < 0;
+    }) as number;
+  });
+  const reach = Math.max(STRAY_DAYS, 3 * (high - low));
+  const usual = days.filter((day) => day >= low - reach && day <= high + reach);
+  return [usual[0] ?? 0, usual.at(-1) ?? 0];
+}
+
 export type PeriodUnit = "day" | "week" | "month" | "quarter" | "year";
 
 /** The finest unit that cuts a range of days into about 40 periods or fewer. */

@@ -23,13 +23,14 @@ export async function readAspectRules(path: string): Promise<AspectRule[]> {
   const owners = new Map<string, number>();
   for (const { line, cells } of await readTable(path, ["aspect", "targets"], ASPECT_COLUMNS)) {
     const targets = (cells.targets || cells.aspect)
-      .split(/[;；|]|, /)
+      .split(/[;；]|, /)
       .map((target) => target.trim())
       .filter(Boolean);
-    if (targets.length === 0) continue;
-    const name = cells.aspect || targets[0];
+    const notes = Object.entries(cells).filter(([column]) => !ASPECT_COLUMNS.includes(column));
+    if (targets.length === 0 && notes.every(([, cell]) => !cell)) continue;
+    const name = cells.aspect || (targets[0] ?? "");
     const isIgnored = !NO.test(cells.ignore ?? "");
-    const key = `${isIgnored} ${name.toLowerCase()}`;
+    const key = `${isIgnored} ${name.toLowerCase()} ${name ? "" : line}`;
     const rule = rules.get(key) ?? { name, targets: [], isIgnored, notes: {} };
     for (const target of targets.filter((one) => !rule.targets.includes(one))) {
       const owner = owners.get(target.toLowerCase());
@@ -45,10 +46,8 @@ export async function readAspectRules(path: string): Promise<AspectRule[]> {
       owners.set(target.toLowerCase(), line);
       rule.targets.push(target);
     }
-    for (const [column, cell] of Object.entries(cells)) {
-      if (!ASPECT_COLUMNS.includes(column))
-        rule.notes[column] = [...new Set([rule.notes[column], cell])].filter(Boolean).join(TARGET_SEPARATOR);
-    }
+    for (const [column, cell] of notes)
+      rule.notes[column] = [...new Set([rule.notes[column], cell])].filter(Boolean).join(TARGET_SEPARATOR);
     rules.set(key, rule);
   }
   return [...rules.values()];

@@ -32,10 +32,11 @@ export function checkLabels(record: LabelledRecord, where: string): void {
   }
 }
 
-/** A file of gold, predicted or training records, in Doxa's own shape or that of a public data set. */
-export async function readLabelled(path: string, options: ReadOptions = {}): Promise<LabelledRecord[]> {
+/** Files of gold, predicted or training records, in Doxa's own shape or that of a public data set. */
+export async function readLabelled(paths: string | string[], options: ReadOptions = {}): Promise<LabelledRecord[]> {
   const records: LabelledRecord[] = [];
-  for await (const batch of new Files([path], { ...options, isGold: true }).batches()) {
+  const files = new Files(paths, { ...options, isGold: true });
+  for await (const batch of files.batches()) {
     for (const { record, file, row } of batch) {
       const { opinions, statements } = row.values as Partial<LabelledRecord>;
       const mark = cellText(row.values.opinionated).trim().toLowerCase();
@@ -46,6 +47,7 @@ export async function readLabelled(path: string, options: ReadOptions = {}): Pro
       records.push(labelled);
     }
   }
-  if (records.length === 0) throw new InputError(`${path} holds no records. Check that it is the right file.`);
+  const empty = records.length === 0 ? paths : files.names.find((name) => !(name in files.report.textColumns));
+  if (empty) throw new InputError(`${empty} holds no records. Check that it is the right file.`);
   return records;
 }

@@ -55,6 +55,7 @@ export interface FolderKind {
   index: string;
   /** Undefined if the index is not Doxa's. */
   checksums(index: unknown): Record<string, string> | undefined;
+  isIndexEdited?(index: unknown): boolean;
 }
 
 /**
@@ -156,7 +157,7 @@ export class OwnedFolder {
       if (stats.isDirectory() && Object.keys(written).some((own) => own.startsWith(`${file}/`)))
         return this.carryOver(file, written);
       if (
-        file === this.kind.index ||
+        (file === this.kind.index && !this.kind.isIndexEdited?.(this.readIndex())) ||
         (stats.isFile() && Object.hasOwn(written, file) && fileChecksum(from) === written[file])
       )
         return [];

@@ -48,13 +48,16 @@ const TABLE = /^(?:csv|tsv|xlsx|json|jsonl|ndjson|parquet)$/;
 /** Keys of Doxa's own output, which a new analysis replaces. */
 const ANNOTATIONS = ["lang", "opinionated", "opinions", "statements", "sentences"];
 
-function ownColumns(values: Values): Values {
-  if (!Array.isArray(values.opinions) && !Array.isArray(values.statements) && typeof values.opinionated !== "boolean")
-    return values;
-  const own = Object.entries(values).filter(
-    ([key]) => !ANNOTATIONS.includes(key) && !(key === "fields" && isPlainObject(values.fields)),
-  );
-  return { ...(isPlainObject(values.fields) ? values.fields : {}), ...Object.fromEntries(own) };
+/** A record's columns: without the annotations of an earlier analysis, and with its `fields` among them. */
+export function ownColumns(values: Values): Values {
+  const isAnnotated =
+    Array.isArray(values.opinions) || Array.isArray(values.statements) || typeof values.opinionated === "boolean";
+  if (!isAnnotated && !isPlainObject(values.fields)) return values;
+  const { fields, ...rest } = values;
+  const own = Object.entries(rest).filter(([key]) => !isAnnotated || !ANNOTATIONS.includes(key));
+  const isUnpacked =
+    isPlainObject(fields) && typeof rest.text === "string" && !own.some(([key]) => Object.hasOwn(fields, key));
+  return { ...(isUnpacked ? fields : fields === undefined ? {} : { fields }), ...Object.fromEntries(own) };
 }
 
 export function checkTextLength(text: string, where: string): void {
@@ -76,10 +79,10 @@ export class Files implements AsyncIterable<InputRecord> {
   private readonly files: { path: string; isArticle: boolean }[];
 
   constructor(
-    paths: string[],
+    paths: string | string[],
     private readonly options: ReadOptions & Pick<FormatOptions, "isGold"> = {},
   ) {
-    this.files = paths.flatMap((path) => {
+    this.files = [paths].flat().flatMap((path) => {
       const stats = path === STANDARD_INPUT ? undefined : statSync(path, { throwIfNoEntry: false });
       if (!stats && path !== STANDARD_INPUT)
         throw new InputError(`${path} does not exist. Check the name and the folder.`);

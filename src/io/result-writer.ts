@@ -9,7 +9,11 @@ import { type FolderKind, fileChecksum, forEachPiece } from "./owned-folder.ts";
 import { isPlainObject } from "./rows.ts";
 
 export const RESULT_FORMAT = 1;
-export const RUN_FILE = "run.json";
+const RUN_FILE = "run.json";
+
+function checksumOf(value: object): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
+}
 
 export const RESULT_FOLDER: FolderKind = {
   noun: "result folder",
@@ -21,6 +25,10 @@ export const RESULT_FOLDER: FolderKind = {
         `The result folder has format ${run.format}, and this Doxa writes format ${RESULT_FORMAT}. Upgrade Doxa or choose another --out.`,
       );
     return run.files as Record<string, string>;
+  },
+  isIndexEdited(index) {
+    const { checksum, ...run } = index as Record<string, unknown>;
+    return checksum !== checksumOf(run);
   },
 };
 
@@ -77,6 +85,11 @@ export class ResultWriter {
       );
     }
     this.write(name, lines.take());
+  }
+
+  /** Writes `run.json`, with a checksum of its own values. */
+  finish(run: object): void {
+    writeFileSync(join(this.folder, RUN_FILE), `${JSON.stringify({ ...run, checksum: checksumOf(run) }, null, 2)}\n`);
   }
 
   /** Notes a file that something else wrote into the folder. */

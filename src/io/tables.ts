@@ -10,12 +10,7 @@ export interface TableRow {
 }
 
 /** A small table that Doxa wrote and a user may have edited. The `required` columns are found in any letter case. */
-export async function readTable(
-  path: string,
-  required: string[],
-  optional: string[] = [],
-  isTrimmed = true,
-): Promise<TableRow[]> {
+export async function readTable(path: string, required: string[], optional: string[] = []): Promise<TableRow[]> {
   const reporter: Reporter = {
     note: () => {},
     skip: (line, reason) => {
@@ -33,7 +28,7 @@ export async function readTable(
       const textOf = (name: string): string => unguarded(cellText(values[name]));
       table.push({
         line,
-        cells: Object.fromEntries(names.map((name) => [known(name), isTrimmed ? textOf(name).trim() : textOf(name)])),
+        cells: Object.fromEntries(names.map((name) => [known(name), textOf(name).trim()])),
       });
     }
   }

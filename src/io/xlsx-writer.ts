@@ -1,8 +1,9 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import Papa from "papaparse";
 import writeWorkbook from "write-excel-file/node";
 import { formatCount } from "../limits.ts";
-import { readTable } from "./tables.ts";
+import { unguarded } from "./csv-writer.ts";
 
 /** The library builds a workbook in memory, at about a kilobyte a cell. */
 const MAX_ROWS = 250_000;
@@ -24,9 +25,13 @@ export async function writeXlsx(
   if (opinions > MAX_ROWS) return `${formatCount(opinions)} opinions are over its limit of ${formatCount(MAX_ROWS)}`;
   const sheets = [];
   for (const file of order.filter((one) => readdirSync(folder).includes(one))) {
-    const rows = await readTable(join(folder, file), [], [], false);
-    const header = Object.keys(rows[0]?.cells ?? {});
-    if (rows.some(({ cells }) => Object.values(cells).some((text) => text.length > MAX_CELL)))
+    const [header, ...rows] = Papa.parse<string[]>(readFileSync(join(folder, file), "utf8"), {
+      delimiter: ",",
+      newline: "\r\n",
+      skipEmptyLines: true,
+      transform: unguarded,
+    }).data;
+    if (rows.some((cells) => cells.some((text) => text.length > MAX_CELL)))
       return `a cell of ${file} is over Excel's limit of ${formatCount(MAX_CELL)} characters`;
     const cell = (column: string, text: string): string | number | null =>
       text === ""
@@ -36,7 +41,7 @@ export async function writeXlsx(
           : text;
     const data = [
       header.map((value) => ({ value, fontWeight: "bold" as const })),
-      ...rows.map(({ cells }) => header.map((column) => cell(column, cells[column]))),
+      ...rows.map((cells) => header.map((column, c) => cell(column, cells[c]))),
     ];
     sheets.push({ sheet: file.replace(".csv", ""), data, stickyRowsCount: 1 });
   }

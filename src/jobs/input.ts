@@ -1,5 +1,6 @@
 import { InputError } from "../errors.ts";
-import { checkTextLength, Files } from "../io/records.ts";
+import { checkTextLength, Files, ownColumns } from "../io/records.ts";
+import type { Values } from "../io/rows.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { type InputRecord, sameDocument } from "../text/record.ts";
 
@@ -10,16 +11,17 @@ export type Text = string | (Omit<InputRecord, "id"> & Partial<Pick<InputRecord,
 export type Input = Text | Iterable<Text> | AsyncIterable<Text>;
 
 export function toRecord(item: Text, position: number): InputRecord {
-  const {
-    id = String(position),
-    doc,
-    text,
-    fields,
-  } = typeof item === "string" ? ({ text: item } as InputRecord) : (item ?? {});
+  const { id, doc, text, fields, ...others } =
+    typeof item === "string" ? ({ text: item } as InputRecord) : (item ?? {});
   if (typeof text !== "string")
     throw new InputError(`Record ${position} is neither a string nor an object with a "text" string.`);
   checkTextLength(text, `Record ${position}`);
-  return { id, doc: doc ?? undefined, text, fields: fields ?? {} };
+  return {
+    id: id ?? String(position),
+    doc: doc === "" ? undefined : (doc ?? undefined),
+    text,
+    fields: { ...ownColumns(others), ...fields },
+  };
 }
 
 async function* arrivalsOf(input: Input): AsyncGenerator<InputRecord[]> {
@@ -40,6 +42,15 @@ async function* arrivalsOf(input: Input): AsyncGenerator<InputRecord[]> {
 
 /** What a record costs besides its text, so that empty ones fill a batch too. */
 const RECORD_WEIGHT = 40;
+
+/** Roughly, in characters. */
+function sizeOf(value: unknown, depth = 0): number {
+  if (typeof value === "string") return value.length;
+  let size = 8;
+  if (typeof value === "object" && depth < LIMITS.nesting)
+    for (const key in value) size += sizeOf((value as Values)[key], depth + 1);
+  return size;
+}
 
 export function weightOf(record: InputRecord): number {
   return record.text.length + RECORD_WEIGHT;
@@ -64,7 +75,8 @@ export async function* batchesOf(input: Input, size: number, isEager: boolean): 
         [documentStart, documentWeight] = [batch.length, 0];
       }
       batch.push(record);
-      weight += weightOf(record);
+      // Other columns cost little time, but a batch must fit in memory.
+      weight += weightOf(record) + sizeOf(record.fields) / 8;
       documentWeight += weightOf(record);
       if (documentWeight > LIMITS.document) {
         throw new InputError(

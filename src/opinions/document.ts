@@ -23,6 +23,7 @@ export interface PlacedName extends Name {
 export interface QuoteMark {
   offset: number;
   opens: boolean;
+  isSingle: boolean;
 }
 
 /** A sentence while its document is still being put together. */

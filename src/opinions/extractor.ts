@@ -8,6 +8,8 @@ import {
   type Span,
   wordsAt,
 } from "../text/record.ts";
+import { CCONJ } from "../text/tags.ts";
+import { WordClass } from "../text/word-types.ts";
 import type { DocumentSentence, Holder, PlacedName } from "./document.ts";
 import type { Frame } from "./frame-finder.ts";
 import { extendQuotations, quoteMarks } from "./quotations.ts";
@@ -65,6 +67,16 @@ function holderAt(span: Span | null, record: AnalysedRecord, { tokens, language 
   };
 }
 
+/** "My wife loves it but I hate it": a clause of the writer's starts between the holder and the expression. */
+function writerTakesOver({ holder, anchor }: Frame, { tokens, language }: Pipeline): boolean {
+  if (!holder || !anchor) return false;
+  for (let i = tokens.tokenAt(holder[1]) + 1; i < tokens.tokenAt(anchor[0]); i++) {
+    const startsClause = tokens.tag[i - 1] === CCONJ || tokens.is(i - 1, WordClass.clauseBreak);
+    if (startsClause && language.names.mention(tokens, i, i + 1).kind === "writer") return true;
+  }
+  return false;
+}
+
 function analyseRecord(
   record: AnalysedRecord,
   { pipeline, model }: Analyser,
@@ -88,7 +100,8 @@ function analyseRecord(
       const opinion = toOpinion(record.text, frame, span);
       if (frame.isDoubtful) options.doubt?.doubtful.add(opinion);
       record.opinions.push(opinion);
-      const holder = holderAt(frame.holder, record, pipeline);
+      const holder =
+        model.hasOwnHolders || !writerTakesOver(frame, pipeline) ? holderAt(frame.holder, record, pipeline) : null;
       sentence.opinions.push({
         opinion,
         holder: holder && model.hasOwnHolders ? { ...holder, head: holder.span, isFinal: true } : holder,
@@ -148,7 +161,7 @@ function settleHolders(sentences: DocumentSentence[], pipeline: Pipeline): void 
     isSomeoneElse(holder) && (holder.mention.kind !== "role" || holder.mention.definite);
   if (sentences.some(({ opinions, statements }) => opinions.some(mayBeNamed) || statements.some(mayBeNamed))) {
     addNames(sentences, pipeline);
-    resolveSpeakers(pipeline.language.names, sentences);
+    resolveSpeakers(pipeline, sentences);
   }
   for (const { record, opinions, statements } of sentences) {
     const fields = (holder: Holder, span: Span): Pick<Opinion, "holder" | "holderText" | "speaker"> =>

@@ -1,5 +1,6 @@
 import type { Pipeline } from "../syntax/pipeline.ts";
-import { POLARITIES } from "../text/record.ts";
+import { contains, POLARITIES } from "../text/record.ts";
+import { AUX } from "../text/tags.ts";
 import type { Tokens } from "../text/tokens.ts";
 import { WordCache, WordClass } from "../text/word-types.ts";
 import { type Frame, FrameFinder } from "./frame-finder.ts";
@@ -18,6 +19,21 @@ function isSupposed({ anchor, label }: Frame, tokens: Tokens, from: number): boo
     if (tokens.is(i, WordClass.condition)) return i === from || tokens.is(i - 1, WordClass.clauseBreak);
   }
   return false;
+}
+
+/** "Is it good?" asserts nothing, but "Isn't it good?" does. A question mark alone is often a mangled emoji. */
+function isOpenQuestion(tokens: Tokens, from: number, to: number): boolean {
+  if (tokens.tag[from] !== AUX || tokens.norm(to - 1) !== "?") return false;
+  for (let i = from; i < to; i++) if (tokens.is(i, WordClass.negator | WordClass.clauseBreak)) return false;
+  return true;
+}
+
+/** "He denied that it was bad": that is neither his view nor the writer's. */
+function isDenied({ anchor }: Frame, statements: Frame[], tokens: Tokens): boolean {
+  return statements.some(
+    ({ anchor: cue, subject: content }) =>
+      anchor && cue && content && contains(content, anchor) && tokens.is(tokens.tokenAt(cue[1] - 1), WordClass.denial),
+  );
 }
 
 /** The default method: one network for opinions, and one for statements that runs only where a cue may stand. */
@@ -46,13 +62,16 @@ export class NeuralModel implements SentenceModel {
     const from = tokens.bounds[sentence];
     const to = tokens.bounds[sentence + 1];
     const { threshold, judge, judgeOnlyAdds } = this.opinions.model.settings;
-    const found = this.opinions
-      .find(tokens, from, to, doubt * threshold)
-      .filter((frame) => !isSupposed(frame, tokens, from));
-    const opinions = doubt < 1 ? found.filter((frame) => !frame.isDoubtful) : found;
     const statements = this.mayHoldStatement(from, to)
       ? this.statements.find(tokens, from, to, this.statements.model.settings.threshold)
       : [];
+    const found = this.opinions
+      .find(tokens, from, to, doubt * threshold)
+      .filter(
+        (frame) =>
+          !isSupposed(frame, tokens, from) && !isOpenQuestion(tokens, from, to) && !isDenied(frame, statements, tokens),
+      );
+    const opinions = doubt < 1 ? found.filter((frame) => !frame.isDoubtful) : found;
     const isSettled = !judge || (judgeOnlyAdds && opinions.length > 0);
     const opinionated = isSettled
       ? opinions.length > 0

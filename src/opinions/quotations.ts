@@ -6,69 +6,100 @@ import type { DocumentSentence, HeldStatement, QuoteMark } from "./document.ts";
 /** A mark that stays open longer is taken for a slip, so that it cannot swallow the article. */
 const MAX_QUOTE_SENTENCES = 12;
 
-/** The double quotation marks of a sentence. Single ones are mostly apostrophes or nested, and are passed over. */
+/** The quotation marks of a sentence, without its inch marks and apostrophes. */
 export function quoteMarks(tokens: Tokens, from: number, to: number): QuoteMark[] {
   const marks: QuoteMark[] = [];
   for (let i = from; i < to; i++) {
-    if (!tokens.is(i, WordClass.quote) || tokens.norm(i) !== '"') continue;
+    if (!tokens.is(i, WordClass.quote)) continue;
     const mark = tokens.words.texts[tokens.word[i]];
+    const isSingle = tokens.norm(i) !== '"';
+    const isStraight = mark === '"' || mark === "'";
     const follows = tokens.isGlued(i) && !/[(:]/.test(tokens.norm(i - 1));
     const leads = i + 1 < to && tokens.isGlued(i + 1);
-    // A straight mark after a small number is an inch, unless this same sentence opened a quotation.
-    if (mark === '"' && follows && /^\d{1,3}(?:\.\d+)?$/.test(tokens.norm(i - 1)) && !marks.at(-1)?.opens) continue;
-    const opens = /[“「«„`]/.test(mark) || (mark === '"' && !follows && (leads || i === from));
-    marks.push({ offset: opens ? tokens.end[i] : tokens.start[i], opens });
+    const opens = /[“「«„`‘『]/.test(mark) || (isStraight && !follows && (leads || i === from));
+    // After a word or a small number the mark may be something else, unless this same sentence opened a quotation.
+    const isDoubtful = isSingle
+      ? !opens && !(follows && tokens.is(i - 1, WordClass.terminal | WordClass.clauseBreak))
+      : isStraight && follows && /^\d{1,3}(?:\.\d+)?$/.test(tokens.norm(i - 1));
+    const opener = marks.findLast((other) => other.isSingle === isSingle);
+    if (isDoubtful && !(opener?.opens && !(isSingle && tokens.norm(i - 1)?.endsWith("s")))) continue;
+    marks.push({ offset: opens ? tokens.end[i] : tokens.start[i], opens, isSingle });
   }
   return marks;
 }
 
+type Part = [sentence: DocumentSentence, span: Span];
+type Place = [sentence: number, offset: number];
+
 interface Quotation {
   /** The sentences that it touches, each with its part of the quotation. */
-  parts: [sentence: DocumentSentence, span: Span][];
+  parts: Part[];
   before: DocumentSentence | undefined;
+  after: DocumentSentence | undefined;
 }
 
-function quotationsOf(sentences: DocumentSentence[]): Quotation[] {
+/** The quotations in one kind of mark. */
+function quotationsOf(sentences: DocumentSentence[], inSingleMarks: boolean): Quotation[] {
   const quotations: Quotation[] = [];
-  let open: [sentence: number, offset: number][] = [];
+  let open: Place[] = [];
+  /** The start of paragraphs that each open a quotation and leave it open. */
+  let unclosed: Place | undefined;
   for (const [s, sentence] of sentences.entries()) {
-    if (open.length > 0 && s - open[0][0] >= MAX_QUOTE_SENTENCES) open = [];
-    for (const { offset, opens } of sentence.marks) {
-      // A mark that opens a later sentence starts afresh; the earlier one was never closed.
-      if (opens && open.length > 0 && open[0][0] < s && offset <= sentence.span[0] + 2) open = [];
-      const start = opens ? undefined : open.pop();
+    if (open.length > 0 && s - open[0][0] >= MAX_QUOTE_SENTENCES) [open, unclosed] = [[], undefined];
+    for (const { offset, opens, isSingle } of sentence.marks) {
+      if (isSingle !== inSingleMarks) continue;
+      if (opens && open.length > 0 && open[0][0] < s && offset <= sentence.span[0] + 2)
+        [open, unclosed] = [[], unclosed ?? open[0]];
+      const latest = opens ? undefined : open.pop();
       if (opens) open.push([s, offset]);
-      if (!start || open.length > 0) continue;
+      if (!latest || open.length > 0) continue;
+      // They are one quotation only if the last has no speaker of its own. Otherwise the earlier mark was a slip.
+      const start = unclosed && offset >= sentence.span[1] - 2 ? unclosed : latest;
+      unclosed = undefined;
       const parts = sentences
         .slice(start[0], s + 1)
-        .map((one, i): [DocumentSentence, Span] => [
-          one,
-          [i === 0 ? start[1] : one.span[0], one === sentence ? offset : one.span[1]],
-        ]);
-      quotations.push({ parts: parts.filter(([, span]) => span[0] < span[1]), before: sentences[start[0] - 1] });
+        .map((one, i): Part => [one, [i === 0 ? start[1] : one.span[0], one === sentence ? offset : one.span[1]]])
+        .filter(([, span]) => span[0] < span[1]);
+      if (parts.length > 0) quotations.push({ parts, before: sentences[start[0] - 1], after: sentences[s + 1] });
     }
   }
-  return quotations.filter(({ parts }) => parts.length > 0);
+  return quotations;
 }
 
 /** The statement that reports a part: its holder stands outside the quotation, and its content reaches in. */
-function reporting([sentence, part]: [DocumentSentence, Span]): HeldStatement | undefined {
+function reporting([sentence, part]: Part): HeldStatement | undefined {
   return sentence.statements.find(
     ({ holder, statement }) =>
       holder && !contains(part, holder.span) && statement.content && overlaps(statement.content, part),
   );
 }
 
-/** Gives the sentences of a long quotation, or of one that follows an attributed sentence, to its speaker. */
+/** `"Awful!" Ana Ruiz said.` is cut into two sentences: the second reports nothing itself, or touches the first. */
+function trailing([quoted]: Part, after: DocumentSentence | undefined): HeldStatement | undefined {
+  const held = after?.statements[0];
+  if (!held?.holder || !held.statement.cue || after?.marks.some(({ offset }) => offset <= after.span[0] + 2))
+    return undefined;
+  const touches = after?.record === quoted.record && after.span[0] === quoted.span[1];
+  const leads = Math.min(held.holder.span[0], held.statement.cue[0]) === after?.span[0];
+  return leads && (!held.statement.content || (touches && after.marks.length === 0)) ? held : undefined;
+}
+
+/** Gives the sentences of a long quotation, or of one that stands beside an attributed sentence, to its speaker. */
 export function extendQuotations(sentences: DocumentSentence[]): void {
-  for (const { parts, before } of quotationsOf(sentences)) {
+  for (const { parts, before, after } of [false, true].flatMap((isSingle) => quotationsOf(sentences, isSingle))) {
     const [first, last] = [parts[0], parts[parts.length - 1]];
     const standsAlone = first[1][0] <= first[0].span[0] + 2 && last[1][1] >= last[0].span[1] - 2;
-    const direct = reporting(first) ?? reporting(last);
+    let direct = reporting(first) ?? reporting(last);
     const source =
       direct ??
-      (standsAlone ? before?.statements.find(({ holder }) => holder && holder.mention.kind !== "writer") : undefined);
+      (standsAlone
+        ? (trailing(last, after) ?? before?.statements.find(({ holder }) => holder && holder.mention.kind !== "writer"))
+        : undefined);
     if (!source?.holder) continue;
+    if (!source.statement.content && after?.record === last[0].record && after.statements.includes(source)) {
+      source.statement.content = last[1];
+      direct = source;
+    }
     let current = direct?.holder?.record === first[0].record ? direct : undefined;
     let currentRecord = current && first[0].record;
     for (const [sentence, part] of parts) {

@@ -1,3 +1,4 @@
+import type { Pipeline } from "../syntax/pipeline.ts";
 import { type Gender, NAME_BREAK, type Name, type Names } from "../text/language.ts";
 import { contains } from "../text/record.ts";
 import type { DocumentSentence, Holder } from "./document.ts";
@@ -86,6 +87,19 @@ function fits(referent: Referent, gender: Gender | undefined): boolean {
   return !gender || !referent.gender || referent.gender === gender;
 }
 
+/** How much nearer a first name's vector must be to one gender's words than to the other's. */
+const CLEAR_LEAN = 0.5;
+
+/** The gender that a first name suggests. It is too weak to settle anything alone. */
+function likelyGender({ name, gender }: Referent, { vectors, language }: Pipeline): Gender | undefined {
+  const [first, ...rest] = name.toLowerCase().split(NAME_BREAK);
+  if (gender || rest.length === 0) return gender;
+  const [female, male] = language.names.genderWords.map((words) =>
+    words.reduce((sum, word) => sum + vectors.cosine(first, word), 0),
+  );
+  return Math.abs(female - male) < CLEAR_LEAN ? undefined : female > male ? "female" : "male";
+}
+
 /** The holders whose words stand in the sentence itself, each once. */
 function ownHolders({ statements, opinions, record, span }: DocumentSentence): Holder[] {
   const holders: Holder[] = [];
@@ -95,11 +109,11 @@ function ownHolders({ statements, opinions, record, span }: DocumentSentence): H
 }
 
 /** Sets each holder's `speaker` to the fullest name that the document gives it, or leaves it null when unsure. */
-export function resolveSpeakers(rules: Names, sentences: DocumentSentence[]): void {
+export function resolveSpeakers(pipeline: Pipeline, sentences: DocumentSentence[]): void {
   const holdersOf = sentences.map(ownHolders);
   const names: Name[] = sentences.flatMap((sentence) => sentence.names);
   for (const holders of holdersOf) for (const { mention } of holders) if (mention.kind === "name") names.push(mention);
-  const cast = new Cast(rules, names);
+  const cast = new Cast(pipeline.language.names, names);
   /** Who is being talked of, latest last. Undefined stands for someone without a name. */
   const topics: [sentence: number, referent: Referent | undefined][] = [];
 
@@ -107,9 +121,17 @@ export function resolveSpeakers(rules: Names, sentences: DocumentSentence[]): vo
     if (mention.kind === "name") return cast.fullest(mention);
     if (mention.kind === "role") return mention.definite ? cast.withRole(mention.role) : undefined;
     if (mention.kind === "writer" || !mention.gender) return undefined;
-    const found = topics
-      .slice(-20)
-      .findLast(([at, referent]) => at >= s - PRONOUN_REACH && (!referent || fits(referent, mention.gender)))?.[1];
+    const [at, topic] =
+      topics
+        .slice(-20)
+        .findLast(([at, referent]) => at >= s - PRONOUN_REACH && (!referent || fits(referent, mention.gender))) ?? [];
+    let found = topic;
+    // "John Smith met Mary Jones. She said"
+    if (topic && (likelyGender(topic, pipeline) ?? mention.gender) !== mention.gender) {
+      const named = new Set(sentences[at as number].names.map((name) => cast.fullest(name)));
+      const others = [...named].filter((one) => one?.isPerson && likelyGender(one, pipeline) === mention.gender);
+      found = others.length === 1 ? others[0] : undefined;
+    }
     if (found) found.gender = mention.gender;
     return found;
   };

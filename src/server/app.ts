@@ -6,7 +6,7 @@ import { InputError } from "../errors.ts";
 import { parseJson } from "../io/json-reader.ts";
 import { checkNesting, isPlainObject } from "../io/rows.ts";
 import type { EngineOptions } from "../jobs/engine.ts";
-import { toRecord } from "../jobs/input.ts";
+import { type Text, toRecord } from "../jobs/input.ts";
 import type { Threads } from "../jobs/threads.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { version } from "../paths.ts";
@@ -52,23 +52,6 @@ async function readBody<Schema extends z.ZodType>(c: Context, schema: Schema): P
         400,
         `${parsed.error.issues[0].path.join(".") || "The body"}: ${parsed.error.issues[0].message}. See /openapi.json.`,
       );
-}
-
-function recordOf(item: z.infer<typeof Batch>["records"][number], index: number): InputRecord {
-  if (typeof item === "string") return toRecord(item, index + 1);
-  const {
-    id,
-    doc,
-    text,
-    fields,
-    lang: _l,
-    opinionated: _o,
-    opinions: _p,
-    statements: _s,
-    sentences: _n,
-    ...others
-  } = item;
-  return toRecord({ id, doc: doc ?? undefined, text, fields: { ...fields, ...others } }, index + 1);
 }
 
 function describeRoutes(app: OpenAPIHono): void {
@@ -156,13 +139,14 @@ export function createApp({
     new Response(Buffer.concat(parts), { headers: { "content-type": "application/json; charset=utf-8" } });
 
   app.post("/extract", async (c) => {
-    const body = await readBody(c, One);
-    return reply(await analyse([recordOf(body, 0)], body));
+    const { lang, sentences, ...record } = await readBody(c, One);
+    return reply(await analyse([toRecord(record as Text, 1)], { lang, sentences }));
   });
   app.post("/extract/batch", async (c) => {
     const body = await readBody(c, Batch);
+    const records = body.records.map((item, i) => toRecord(item as Text, i + 1));
     // The worker's lines become a list without being parsed: JSON never holds a raw line break.
-    const lines = (await analyse(body.records.map(recordOf), body)).subarray(0, -1);
+    const lines = (await analyse(records, body)).subarray(0, -1);
     for (let at = lines.indexOf(NEWLINE); at >= 0; at = lines.indexOf(NEWLINE, at)) lines[at] = COMMA;
     return reply(Buffer.from('{"records":['), lines, Buffer.from("]}"));
   });

@@ -30,6 +30,12 @@ export class WordVectors {
     return this.settings.width * this.settings.keys;
   }
 
+  /** 0 if either word is unknown. */
+  cosine(a: string, b: string): number {
+    const [x, y] = [this.lookUp([a]), this.lookUp([b])];
+    return x.reduce((sum, value, i) => sum + value * y[i], 0) / (Math.hypot(...x) * Math.hypot(...y) || 1);
+  }
+
   /** The vectors of the keys, end to end; zeros for an unknown one. */
   lookUp(keys: string[]): Int8Array {
     const width = this.settings.width;

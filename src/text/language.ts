@@ -53,6 +53,10 @@ export interface Names {
   holderEnd(tokens: Tokens, from: number, to: number): number;
   /** Whether `short` can stand for `full`, as a surname does. */
   shortens(short: string, full: string): boolean;
+  /** "the unions" gives "unions". */
+  withoutArticle(words: string): string;
+  /** Words whose vectors lie near women's and near men's first names; none where names do not tell. */
+  readonly genderWords: [female: string[], male: string[]];
 }
 
 /** All that is particular to a language. Nothing outside `src/lang/` asks which one it has. */

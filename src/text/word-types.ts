@@ -21,6 +21,8 @@ export enum WordClass {
   condition = 512,
   /** Punctuation or an emoji, in any language. */
   symbol = 1024,
+  /** Reports something as untrue: "denied". */
+  denial = 2048,
 }
 
 export interface WordForms {

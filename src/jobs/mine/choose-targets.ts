@@ -11,6 +11,8 @@ export interface Aspect {
   name: string;
   /** Term ids, best first. */
   members: number[];
+  /** Its targets, as `aspects.csv` lists them. */
+  names: string[];
   rule?: AspectRule;
 }
 
@@ -57,25 +59,28 @@ export function chooseTargets(
   const aspects: Aspect[] = rules.map((rule) => {
     const members = [...new Set(rule.targets.flatMap(find))].filter((id) => !claimed.has(id)).sort(byScore);
     for (const id of members) claimed.add(id);
-    return { name: rule.name, members, rule };
+    return { name: rule.name, members, names: [...rule.targets], rule };
   });
   const ignored = new Set(aspects.flatMap(({ rule, members }) => (rule?.isIgnored ? members : [])));
   const least = threshold ?? (top === undefined ? ranking.threshold : 0);
   const passes = (id: number): boolean =>
     claimed.has(id) ? !ignored.has(id) && scores[id] >= (threshold ?? 0) : scores[id] > 0 && scores[id] >= least;
   const targets = [...scores.keys()].filter(passes).sort(byScore).slice(0, top);
-  const byName = new Map<string, Aspect>();
+  const byName = new Map(
+    aspects.filter(({ rule }) => !rule?.isIgnored).map((aspect) => [aspect.name.toLowerCase(), aspect]),
+  );
   for (const lang of new Set(targets.map((id) => list[id].lang))) {
     const free = targets.filter((id) => list[id].lang === lang && !claimed.has(id));
     for (const members of groupTargets(free, list, evidence.graph, engine.pipeline(lang) as Pipeline)) {
       // A name may stand in one row only, or the table could not be read back.
       const names = members.map((id) => list[id].name.toLowerCase());
       const twin = names.map((name) => byName.get(name)).find(Boolean);
-      const aspect = twin ?? { name: list[members[0]].name, members: [] };
+      const aspect: Aspect = twin ?? { name: list[members[0]].name, members: [], names: [] };
       if (!twin) aspects.push(aspect);
       for (const [i, id] of members.entries()) {
         const home = byName.get(names[i]) ?? aspect;
         home.members.push(id);
+        if (!home.names.includes(list[id].name)) home.names.push(list[id].name);
         byName.set(names[i], home);
       }
     }

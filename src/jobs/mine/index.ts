@@ -1,12 +1,13 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { feedbackOf } from "../../corpus/hybrid.ts";
 import { METHODS } from "../../corpus/methods.ts";
 import { InputError, UsageError } from "../../errors.ts";
 import { OwnedFolder } from "../../io/owned-folder.ts";
 import { Files } from "../../io/records.ts";
-import { RESULT_FOLDER, RESULT_FORMAT, ResultWriter, RUN_FILE } from "../../io/result-writer.ts";
+import { RESULT_FOLDER, RESULT_FORMAT, ResultWriter } from "../../io/result-writer.ts";
 import { formatCount } from "../../limits.ts";
 import { version } from "../../paths.ts";
 import { REPORT_HOLDERS, WHOLE_SAMPLE } from "../../report/sampler.ts";
@@ -121,7 +122,9 @@ async function runPasses(
     timings: Object.fromEntries(timings.map(([name, seconds]) => [name, Math.round(1000 * seconds) / 1000])),
     files: writer?.checksums ?? {},
   };
-  if (folder) writeFileSync(join(folder.draft, RUN_FILE), `${JSON.stringify(run, null, 2)}\n`);
+  writer?.finish(run);
+  // A Ctrl-C pressed meanwhile is heard here, before the earlier result is replaced.
+  await setImmediate();
   for (const name of folder?.publish(edits.absorbed) ?? [])
     say(`Your edited copy is kept as ${join(options.out as string, name)}.`, true);
   return { ...tables, run };

@@ -133,12 +133,20 @@ class ShardWriter {
     return tokens?.count ? pipeline?.language.names.mention(tokens, 0, tokens.count).kind : undefined;
   }
 
+  /** The name under which an opinion's holder is counted; empty for the writer or an untraced pronoun. */
+  private holderName(lang: string, { speaker, holderText }: Opinion): string {
+    if (speaker) return speaker.replace(/\s+/g, " ");
+    if (!holderText || /pronoun|writer/.test(this.mentionKind(lang, holderText) ?? "")) return "";
+    const words = holderText.toLowerCase().replace(/\s+/g, " ");
+    return engineFor(this.parameters.engine).pipeline(lang)?.language.names.withoutArticle(words) ?? words;
+  }
+
   private placeOf(fields: Record<string, unknown>): Place {
-    const { by, date, rating, dateReading, unit } = this.parameters.facets;
+    const { by, date, rating, dateReading, days, unit } = this.parameters.facets;
     const written = facetText(fields, date);
     if (!this.periods.has(written)) {
       const day = parseDate(written)[dateReading];
-      this.periods.set(written, Number.isNaN(day) ? UNDATED : periodOf(day, unit));
+      this.periods.set(written, day >= days[0] && day <= days[1] ? periodOf(day, unit) : UNDATED);
     }
     return {
       group: this.groups.get(facetText(fields, by)) ?? 0,
@@ -175,12 +183,7 @@ class ShardWriter {
         if (place.period !== UNDATED)
           this.count(tally.byPeriod, aspect, place.period, polarity, opinion, isFirst, place.rating);
       }
-      const holder = (
-        opinion.speaker ??
-        (opinion.holderText && !/pronoun|writer/.test(this.mentionKind(record.lang, opinion.holderText) ?? "")
-          ? opinion.holderText.toLowerCase()
-          : "")
-      ).replace(/\s+/g, " ");
+      const holder = this.holderName(record.lang, opinion);
       if (holder)
         addCount(
           tally.holders,

@@ -30,7 +30,8 @@ export function reportData(
   if (facets.groups.length > REPORT_GROUPS) groups.push(`${formatCount(facets.groups.length - REPORT_GROUPS)} others`);
   const held = holderCounts(tally).filter(([, aspect]) => aspect >= 0 && aspect < REPORT_ASPECTS);
   const names = new Set([...new Set(held.map(([holder]) => holder))].slice(0, REPORT_HOLDERS));
-  const aspects = tables.aspects.filter(({ ignore }) => !ignore);
+  // Rows of the user's that this text never mentions, or that are ignored, come last.
+  const aspects = tables.aspects.slice(0, tables.aspects.findLastIndex(({ mentions }) => mentions > 0) + 1);
   const shownFiles = files.slice(0, 3).map((file) => basename(file));
   return {
     title: shownFiles.join(", ") + (files.length > 3 ? " and more" : ""),

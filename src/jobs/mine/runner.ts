@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { type PassTask, runTask } from "../tasks.ts";
 import { mapInOrder, Threads } from "../threads.ts";
 import type { Workspace } from "../workspace.ts";
@@ -22,7 +23,8 @@ export function localExecutor(slots: number, isSmall: () => boolean): Executor {
     slots,
     run: (tasks) =>
       mapInOrder(tasks, slots > 1 ? 3 * slots : 1, (task) =>
-        slots > 1 && !isSmall() ? threads.run("pass", task) : runTask("pass", task),
+        // A turn of the event loop before each task lets Ctrl-C be heard.
+        slots > 1 && !isSmall() ? threads.run("pass", task) : setImmediate().then(() => runTask("pass", task)),
       ),
     release: () => threads.close(),
     close: () => threads.close(),

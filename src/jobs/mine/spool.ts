@@ -1,6 +1,9 @@
 import { InputError } from "../../errors.ts";
 import { Files, type ReadReport } from "../../io/records.ts";
+import { plainValue, type Values } from "../../io/rows.ts";
+import { stripMarkup } from "../../text/markup.ts";
 import { documentsOf, type InputRecord } from "../../text/record.ts";
+import { NOUN } from "../../text/tags.ts";
 import type { Engine } from "../engine.ts";
 import { batchesOf, type Input } from "../input.ts";
 import type { MineOptions } from "./options.ts";
@@ -15,15 +18,19 @@ export interface SpooledInput extends InputSummary {
 
 const SHARD_CHARACTERS = 500_000;
 
-/** Whether a text has the term as whole words, in any letter case or script, or with a plural or possessive ending. */
+/** Whether a text has the term as whole words, in any letter case or script, singular or plural. */
 function mentionTest(term: string, engine: Engine): (record: InputRecord) => boolean {
   const language = engine.pipeline(engine.languageOf(term))?.language;
-  const fold = (text: string): string => language?.prepare({ text, origin: null }).text ?? text;
-  const words = fold(term.trim())
-    .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-    .replace(/\s+/g, "\\s+");
-  const pattern = new RegExp(language?.separator === "" ? words : `(?<![a-z\\d])${words}(?:e?s)?(?![a-z\\d])`, "i");
-  return ({ text }) => pattern.test(fold(text));
+  const fold = (text: string): string => (language?.prepare(stripMarkup(text)).text ?? text).toLowerCase();
+  const escaped = (words: string): string => words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const [, start, last] = /^(.*?)([a-z]*)$/s.exec(fold(term.trim())) as RegExpExecArray;
+  if (!language?.separator) return ({ text }) => new RegExp(escaped(start + last)).test(fold(text));
+  const singular = (word: string): string => language.lemma(word, NOUN);
+  const pattern = new RegExp(`(?<![a-z\\d])${escaped(start)}(${last.slice(0, 1)}[a-z]*)(?![a-z\\d])`, "g");
+  return ({ text }) =>
+    [...fold(text).matchAll(pattern)].some(
+      ([, word]) => word === last || word === `${last}s` || singular(word) === singular(last),
+    );
 }
 
 /** Writes the input to the workspace as `records-N`, yielding each number, and at the end its summary as `input`. */
@@ -41,6 +48,8 @@ export async function* spool(
     read += batch.length;
     const records = isAbout ? [...documentsOf(batch)].filter((document) => document.some(isAbout)).flat() : batch;
     if (records.length === 0) continue;
+    // A program's own records may hold dates and big integers.
+    if (!(input instanceof Files)) for (const record of records) record.fields = plainValue(record.fields) as Values;
     survey.add(records);
     runner.work.save(`records-${runner.shardCount}`, records);
     // Each shard is handed on one late, so that a lone shard is known to be alone and starts no threads.

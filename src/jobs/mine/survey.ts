@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { addCount } from "../../corpus/sketch.ts";
 import { InputError } from "../../errors.ts";
-import { DATE_ORDERS, type PeriodUnit, parseDate, periodUnitFor } from "../../io/dates.ts";
+import { DATE_ORDERS, type PeriodUnit, parseDate, periodUnitFor, usualDays } from "../../io/dates.ts";
 import { type FacetColumns, findFacetColumns } from "../../io/facet-columns.ts";
 import { cellText, flatten, type Values } from "../../io/rows.ts";
 import { mix } from "../../learn/hashing.ts";
@@ -15,6 +15,8 @@ export interface Facets extends FacetColumns {
   groups: [name: string, records: number][];
   /** Which reading of `parseDate` holds. */
   dateReading: number;
+  /** The first and last day of the trend. */
+  days: [number, number];
   unit: PeriodUnit;
 }
 
@@ -44,8 +46,8 @@ export class InputSurvey {
   private readonly seen = new Uint8Array(SEEN_BITS / 8);
   private readonly groups = new Map<string, number>();
   private facets?: FacetColumns;
-  /** For each reading of the dates: how many it makes sense of, and their range. */
-  private readonly readings = DATE_ORDERS.map(() => ({ valid: 0, first: Infinity, last: -Infinity }));
+  /** For each reading of the dates: how many it makes sense of, and how many fall on each day. */
+  private readonly readings = DATE_ORDERS.map(() => ({ valid: 0, counts: new Map<number, number>() }));
   private readonly parsed = new Map<string, number[]>();
   private dates = 0;
   private readable = 0;
@@ -83,7 +85,9 @@ export class InputSurvey {
     const messages: string[] = [];
     const [dayFirst, monthFirst] = this.readings.map(({ valid }) => valid);
     const reading = this.named.dateOrder ? DATE_ORDERS.indexOf(this.named.dateOrder) : Number(monthFirst > dayFirst);
-    const { valid, first, last } = this.readings[reading];
+    const { valid, counts } = this.readings[reading];
+    const [first, last] = usualDays(counts);
+    const strays = [...counts].reduce((sum, [day, count]) => sum + (day < first || day > last ? count : 0), 0);
     const isUnsettled =
       !this.named.dateOrder && this.twoWayDate !== undefined && (dayFirst === monthFirst || this.isMixed);
     if (columns.date !== undefined && (isUnsettled || valid === 0)) {
@@ -97,6 +101,10 @@ export class InputSurvey {
       messages.push(
         `${formatCount(this.dates - valid)} values of the column "${columns.date}" are not dates, and are left out of the trend.`,
       );
+    if (columns.date !== undefined && strays > 0)
+      messages.push(
+        `Dates in the column "${columns.date}" that lie years from all the others, and are left out of the trend: ${formatCount(strays)}.`,
+      );
     if (this.groups.size < 2 && this.named.by === undefined) columns.by = undefined;
     const groups = columns.by === undefined ? [] : [...this.groups].sort((a, b) => b[1] - a[1] || byString(a[0], b[0]));
     return {
@@ -104,7 +112,7 @@ export class InputSurvey {
       ...this.counts,
       columns: [...this.columns],
       messages,
-      facets: { ...columns, groups, dateReading: reading, unit: periodUnitFor(last - first) },
+      facets: { ...columns, groups, dateReading: reading, days: [first, last], unit: periodUnitFor(last - first) },
     };
   }
 
@@ -124,8 +132,7 @@ export class InputSurvey {
     for (const [i, reading] of this.readings.entries()) {
       if (Number.isNaN(days[i])) continue;
       reading.valid++;
-      reading.first = Math.min(reading.first, days[i]);
-      reading.last = Math.max(reading.last, days[i]);
+      reading.counts.set(days[i], (reading.counts.get(days[i]) ?? 0) + 1);
     }
   }
 

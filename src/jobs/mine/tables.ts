@@ -176,9 +176,9 @@ export function buildTables(
         opinionWords: targetWords[i],
       };
     }),
-    aspects: aspects.map(({ name, members, rule }, a) => ({
+    aspects: aspects.map(({ name, names, rule }, a) => ({
       aspect: name,
-      targets: rule?.targets ?? [...new Set(members.map((id) => list[id].name))],
+      targets: names,
       ignore: rule?.isIgnored ?? false,
       ...aspectCounts(totals[a]),
     })),

@@ -153,6 +153,11 @@ function mention(tokens: Tokens, from: number, to: number): Mention {
 export const names: Names = {
   mention,
   find,
+  withoutArticle: (words) => words.replace(/^the /, ""),
+  genderWords: [
+    ["she", "her", "mrs"],
+    ["he", "his", "mr"],
+  ],
   holderEnd(tokens, from, to) {
     for (let i = from + 1; i < to; i++) if (tokens.norm(i) === ",") return i;
     return to;

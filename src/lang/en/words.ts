@@ -21,6 +21,7 @@ const classesOfWord = wordClasses([
   [WordClass.quote, "\" '"],
   [WordClass.closer, ") ]"],
   [WordClass.condition, "if unless whether"],
+  [WordClass.denial, "deny denies denied denying disputed disputes refuted refutes"],
   [WordClass.hyphen, "-"],
   [
     WordClass.vague,

@@ -80,6 +80,8 @@ export function chineseNames(lexicon: Lexicon): Names {
   return {
     mention,
     find,
+    withoutArticle: (words) => words,
+    genderWords: [[], []],
     holderEnd: (_tokens, _from, to) => to,
     shortens: (short, full) =>
       (DOT.test(full.at(-short.length - 1) ?? "") && full.endsWith(short)) ||

@@ -10,6 +10,7 @@ const classesOfWord = wordClasses([
   [WordClass.clauseBreak, ", ; : ~ … . 但 但是 不过 可是 然而 就是 只是"],
   [WordClass.quote, "\" '"],
   [WordClass.condition, "如果 假如 若是 要是"],
+  [WordClass.denial, "否认"],
   [WordClass.closer, ") ] 】 》"],
   [
     WordClass.vague,
