@@ -18,6 +18,11 @@ export const LIMITS = {
   threads: 256,
 } as const;
 
+/** "1 record", "2,000 records" */
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }

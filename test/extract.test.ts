@@ -15,6 +15,7 @@ test.each([
   ["The keyboard is not comfortable.", ["keyboard|not comfortable|negative"]],
   ["The pasta was delicious but the waiter was rude.", ["pasta|delicious|positive", "waiter|rude|negative"]],
   ["The lobby and the garden are beautiful.", ["lobby|beautiful|positive", "garden|beautiful|positive"]],
+  ["The [pasta](https://example.com/a) wasnâ€™t good.", ["pasta|wasnâ€™t good|negative"]],
   ["Way too expensive.", ["|expensive|negative"]],
   ["We arrived on Tuesday by train.", []],
   ["", []],

@@ -161,6 +161,25 @@ test("day-or-month dates are settled by the column, or refused", async () => {
   await expect(mine(dated("01/02/2024"), { date: "date" })).rejects.toThrow(/day first or month first.*--date-order/);
 });
 
+test("two-digit years that could come first are refused, and read on request", async () => {
+  const records = ["24/01/15", "24/02/16", "24/03/28"].map((date) => ({ text: "The screen is great.", date }));
+  await expect(mine(records, { date: "date" })).rejects.toThrow(/could be year first/);
+  expect((await mine(records, { dateOrder: "ymd" })).trend[0].period).toBe("2024-01-15");
+});
+
+test("products are pooled across letter case, and ratings are found below empty rows", async () => {
+  const messages = [];
+  const records = Array.from({ length: 700 }, (_, i) => ({
+    text: "The screen is great.",
+    product: ["Lark", "LARK ", "Wren"][i % 3],
+    rating: i < 600 ? "" : i % 2 ? "N/A" : "★★★★☆",
+  }));
+  const aspects = file("typo.csv", "aspect,targets\nPower,batery\n");
+  const { comparison } = await mine(records, { aspects, onMessage: (message) => messages.push(message) });
+  expect(comparison).toMatchObject([{ group: "Lark", meanRating: 4 }, { group: "Wren" }]);
+  expect(messages.join()).toMatch(/not numbers.*: 50.*match nothing.*batery/);
+});
+
 test("a placeholder date is reported and does not coarsen the trend", async () => {
   const messages = [];
   const dates = [new Date(0), ...Array.from({ length: 12 }, (_, month) => new Date(Date.UTC(2024, month)))];
@@ -172,6 +191,7 @@ test("a placeholder date is reported and does not coarsen the trend", async () =
 test.each([
   ["battery", "Batteries are great.", "The batter is great."],
   ["cars", "The car is great.", "Nobody cares."],
+  ["iPhone", "这个iPhone很好。", "The phone is great."],
   ["AT&T", "AT&amp;T is great.", "AT&Tx is great."],
   ["屏幕", "螢幕很清晰。", "电池很好。"],
 ])("--about %s", async (about, hit, miss) => {
@@ -254,6 +274,11 @@ describe("the result folder", () => {
       "Theirs",
       "Mine",
     ]);
+  });
+
+  test("refuses a row of edits that has more cells than its header", async () => {
+    const aspects = file("semicolons.csv", "aspect;targets\nAudio;sound; bass\n");
+    await expect(mine(["The sound is great."], { aspects })).rejects.toThrow(/line 2/);
   });
 
   test("is never someone else's", () => {

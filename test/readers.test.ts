@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import iconv from "iconv-lite";
 import Papa from "papaparse";
@@ -35,6 +35,7 @@ test.each([
   ["utf16.csv", () => iconv.encode(csv, "utf16le", { addBOM: true })],
   ["western.csv", () => iconv.encode(csv, "windows-1252")],
   ["lines.jsonl", () => toJsonLines(rows)],
+  ["list.jsonl", () => JSON.stringify(rows, null, 1)],
   ["wrapped.json", () => JSON.stringify({ page: 1, feed: { entries: rows } }, null, 1)],
   ["book.xlsx", () => writeWorkbook([columns, ...rows.map(Object.values)]).toBuffer()],
   [
@@ -79,6 +80,35 @@ test.each([
   expect(await read(file("rough.csv", content))).toMatchObject({ texts, skipped });
 });
 
+test("a workbook gives its visible sheets of reviews, with merged cells filled in", async () => {
+  const sheets = {
+    Sales: [["SKU", "Item description"], ...Array(9).fill(["1", "A large red kettle"])],
+    Q1: [
+      ["Product", "Review"],
+      [{ value: "Lark", rowSpan: 2 }, "Fine."],
+      [null, "Poor."],
+    ],
+    Q2: [
+      ["review", "Product"],
+      ["Good.", "Wren"],
+    ],
+    Old: [
+      ["Product", "Review"],
+      ["Lark", "Stale."],
+    ],
+  };
+  const parts = unzipSync(
+    await writeWorkbook(Object.entries(sheets).map(([sheet, data]) => ({ sheet, data }))).toBuffer(),
+  );
+  parts["xl/workbook.xml"] = strToU8(strFromU8(parts["xl/workbook.xml"]).replace('name="Old"', '$& state="hidden"'));
+  const { records } = await read(file("sheets.xlsx", zipSync(parts)));
+  expect(records.map(({ text, fields }) => [text, fields.Product, fields.sheet].join())).toEqual([
+    "Fine.,Lark,Q1",
+    "Poor.,Lark,Q1",
+    "Good.,Wren,Q2",
+  ]);
+});
+
 test("broken lines are skipped by number, and long ids keep their digits", async () => {
   const { records, skipped } = await read(
     file("broken.jsonl", '{"id":12345678901234567891,"text":"a"}\n{"text":\n\n{"other":1}\n{"text":"b"}\n'),
@@ -103,6 +133,7 @@ test.each([
   ["empty.csv", "", /is empty/],
   ["numbers.csv", "a,b\n1,2\n", /no column of text.*--text/],
   ["two.csv", "pros,cons\nthe bed is soft,the room is loud\n", /"pros", "cons".*--text/],
+  ["sides.csv", "Positive_Review,Negative_Review\nThe room was large and very clean,Noisy room\n", /repeat it/],
   ["binary.csv", readFileSync(process.execPath).subarray(0, 5000), /binary file/],
   ["cut.csv.gz", gzipSync(csv).subarray(0, 99), /damaged gzip/],
   ["deep.json", `[{"text":"a","b":${"[".repeat(9999)}${"]".repeat(9999)}}]`, /limit of 64/],

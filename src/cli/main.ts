@@ -60,7 +60,7 @@ command("mine <files...>", "rank what people talk about, and write tables and a 
   .option("--out <folder>", "the result folder", "doxa-results")
   .option("--by <column>", "the column of products to compare (default: found)")
   .option("--date <column>", "the column of dates (default: found)")
-  .option("--date-order <order>", "dmy or mdy, for dates such as 01/02/2024")
+  .option("--date-order <order>", "dmy, mdy or ymd, for dates such as 01/02/2024")
   .option("--rating <column>", "the column of ratings (default: found)")
   .option("--about <term>", "keep only the documents that mention this")
   .option("--aspects <file>", "an edited aspects.csv")

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Files } from "../io/records.ts";
 import { mine } from "../jobs/mine/index.ts";
 import type { MineOptions } from "../jobs/mine/options.ts";
-import { formatCount } from "../limits.ts";
+import { counted, formatCount } from "../limits.ts";
 import { formatTable, messenger, readOptions, type SharedOptions } from "./terminal.ts";
 
 const PRINTED_TARGETS = 20;
@@ -56,7 +56,7 @@ export async function run(paths: string[], options: SharedOptions & MineOptions 
   ].flatMap(([what, column]) => (column === undefined ? [] : `${what} from "${column}"`));
   if (facets.length > 0) say(`Took ${facets.join(", ")}.`, false);
   say(
-    `Mined ${formatCount(records.mined)} records${notes.length > 0 ? ` (${notes.join(", ")})` : ""}: ${formatCount(summary.opinions)} opinions, ${formatCount(targets.length)} targets.`,
+    `Mined ${counted(records.mined, "record")}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}: ${counted(summary.opinions, "opinion")}, ${counted(targets.length, "target")}.`,
     false,
   );
   say(`Open ${join(options.out, "report.html")}; the tables are beside it.`, false);

@@ -5,6 +5,8 @@ const TEXT_NAME =
   /^(?:(?:(?:verified|customer|user|full|review|comment|article)s? ?)?(?:text|body|content|review|comment|feedback|message|sentence|article|tweet|verbatim)s?|评[论价]|評[論價]|(?:评[论价]|評[論價])?(?:用户)?[内內]容|正文|文本)$/;
 const NOT_TEXT =
   /\b(?:id|url|uri|link|href|image|name|author|user|date|time|reply|response|answer by)\b|回复|回覆|链接|时间/;
+/** Columns that each hold one side of a review. Reading the longer alone would skew every count. */
+const ONE_SIDE = /\b(?:positives?|negatives?|pros?|cons?|(?:dis)?like[sd]?)\b|[优優缺][点點]|[满滿]意/;
 /** Without a telling name, the wordiest column must be this many times wordier than the next. */
 const CLEAR_LEAD = 2;
 
@@ -70,7 +72,7 @@ export function guessTextColumn(columns: Map<string, string[]>, file: string): s
     ({ name }) =>
       isTextName(
         name
-          .replace(/\.label$/, "")
+          .replace(/\.label$| \(\d+\)$/, "")
           .split(".")
           .at(-1) as string,
       ) &&
@@ -88,10 +90,13 @@ export function guessTextColumn(columns: Map<string, string[]>, file: string): s
     if (empty !== undefined && columns.get(empty)?.length === 0) return empty;
     throw new InputError(`${file} has no column of text. Name one with --text; its columns are: ${listNames(names)}.`);
   }
-  const rivals = candidates.filter(({ words }) => CLEAR_LEAD * words >= candidates[0].words);
+  const isSide = (name: string): boolean => ONE_SIDE.test(wordsOfName(name));
+  const rivals = candidates.filter(
+    ({ name, words }) => CLEAR_LEAD * words >= candidates[0].words || (isSide(name) && isSide(candidates[0].name)),
+  );
   if (rivals.length > 1)
     throw new InputError(
-      `${file} has several columns that could be the text: ${listNames(rivals.map(({ name }) => name))}. Choose with --text.`,
+      `${file} has several columns that could be the text: ${listNames(rivals.map(({ name }) => name))}. Choose with --text, or repeat it to join them.`,
     );
   return candidates[0].name;
 }

@@ -143,7 +143,7 @@ export async function* readCsv(
   head: string,
   name: string,
   reporter: Reporter,
-  mayOmitCells = false,
+  { text: wanted, mayOmitCells }: { text?: string[]; mayOmitCells?: boolean },
 ): AsyncGenerator<Row[]> {
   const splitter = new RowSplitter(guessDelimiter(head, /\.tsv/i.test(name) ? "\t" : ","));
   let names: string[] | undefined;
@@ -153,6 +153,7 @@ export async function* readCsv(
       const header = findHeader(
         rows.slice(0, SAMPLE_ROWS).map((row) => row.cells),
         reporter,
+        wanted,
       );
       if (header.names.length > LIMITS.columns)
         throw new InputError(`${name} is over the limit of ${formatCount(LIMITS.columns)} columns.`);

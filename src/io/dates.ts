@@ -3,7 +3,7 @@ const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 /** Excel's serial number of 1 January 1970. */
 const EXCEL_EPOCH = 25_569;
 
-export const DATE_ORDERS = ["dmy", "mdy"];
+export const DATE_ORDERS = ["dmy", "mdy", "ymd"];
 
 function dayOf(year: number, month: number, day: number): number {
   const date = new Date(Date.UTC(year < 100 ? year + (year < 70 ? 2000 : 1900) : year, month - 1, day));
@@ -20,11 +20,14 @@ function fromNumber(value: number): number {
   return milliseconds >= 1e11 && milliseconds < 7e12 ? Math.floor(milliseconds / DAY) : Number.NaN;
 }
 
-/** Days since 1970, as written and whatever the time zone: read day first, then month first. NaN where that fails. */
-export function parseDate(text: string): [dayFirst: number, monthFirst: number] {
+/** Days since 1970, as written and whatever the time zone: read in each of `DATE_ORDERS`. NaN where that fails. */
+export function parseDate(text: string): [dayFirst: number, monthFirst: number, yearFirst: number] {
   const value = text.normalize("NFKC").trim().toLowerCase().slice(0, 100);
   const numeric = /^(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)(?!\d)/.exec(value);
-  if (numeric) return [dayOf(+numeric[3], +numeric[2], +numeric[1]), dayOf(+numeric[3], +numeric[1], +numeric[2])];
+  if (numeric) {
+    const [a, b, c] = numeric.slice(1).map(Number);
+    return [dayOf(c, b, a), dayOf(c, a, b), numeric[1].length === 2 && c <= 31 ? dayOf(a, b, c) : Number.NaN];
+  }
   const yearFirst = /^(\d{4}) ?[./年-] ?(\d\d?)(?: ?[./月-] ?(\d\d?))?(?!\d)/.exec(value);
   const month = MONTHS.findIndex((name) => new RegExp(`(?<![a-z])${name}`).test(value)) + 1;
   const numbers =
@@ -35,29 +38,11 @@ export function parseDate(text: string): [dayFirst: number, monthFirst: number] 
   let day = Number.NaN;
   if (/^\d{5,}(?:\.\d+)?$/.test(value)) day = fromNumber(+value);
   else if (yearFirst) day = dayOf(+yearFirst[1], +yearFirst[2], +(yearFirst[3] ?? 1));
-  else if (month > 0 && numbers.length === 1 && numbers[0] > 31) day = dayOf(numbers[0], month, 1);
+  else if (month > 0 && numbers.length === 1 && (numbers[0] > 31 || /^[a-z]{3}-\d\d$/.test(value)))
+    day = dayOf(numbers[0], month, 1);
   else if (month > 0 && numbers.length >= 2)
     day = numbers[0] > 31 ? dayOf(numbers[0], month, numbers[1]) : dayOf(numbers[1], month, numbers[0]);
-  return [day, day];
-}
-
-/** A date is a placeholder or a slip if it is further from the bulk than this, and than three times the bulk's span. */
-const STRAY_DAYS = 5 * 365;
-
-/** The first and last day of a column, given each day's count, leaving out strays such as 1970-01-01. */
-export function usualDays(counts: Map<number, number>): [first: number, last: number] {
-  const days = [...counts.keys()].sort((a, b) => a - b);
-  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
-  const [low, high] = [days, days.toReversed()].map((order) => {
-    let rest = total < 10 ? 0 : Math.ceil(total / 20);
-    return order.find((day) => {
-      rest -= counts.get(day) as number;
-      return rest < 0;
-    }) as number;
-  });
-  const reach = Math.max(STRAY_DAYS, 3 * (high - low));
-  const usual = days.filter((day) => day >= low - reach && day <= high + reach);
-  return [usual[0] ?? 0, usual.at(-1) ?? 0];
+  return [day, day, day];
 }
 
 export type PeriodUnit = "day" | "week" | "month" | "quarter" | "year";

@@ -23,7 +23,7 @@ export async function readAspectRules(path: string): Promise<AspectRule[]> {
   const owners = new Map<string, number>();
   for (const { line, cells } of await readTable(path, ["aspect", "targets"], ASPECT_COLUMNS)) {
     const targets = (cells.targets || cells.aspect)
-      .split(/[;；]|, /)
+      .split(/[;；\n]|, /)
       .map((target) => target.trim())
       .filter(Boolean);
     const notes = Object.entries(cells).filter(([column]) => !ASPECT_COLUMNS.includes(column));

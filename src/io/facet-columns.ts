@@ -17,9 +17,20 @@ const DATE = /\b(?:date|time|timestamp|at|created|updated|published|posted|day)\
 const RATING = /\b(?:rating|stars?|score|overall)\b|[评評得打]分|星/;
 const MOSTLY = 0.8;
 
-/** The first number in "4", "4,5", "4/5" or "4.0 out of 5 stars"; NaN for none. */
+/** The first number in "4", "4,5", "4/5" or "4.0 out of 5 stars", or the stars in "★★★★☆"; NaN for none. */
 export function parseRating(text: string): number {
-  return Number(/^\s*(?:rated\s*)?(-?\d{1,3}(?:[.,]\d+)?)(?![\d-])/i.exec(text)?.[1].replace(",", ".") ?? Number.NaN);
+  const number = /^\s*(?:rated\s*)?(-?\d{1,3}(?:[.,]\d+)?)(?![\d-])/i.exec(text.normalize("NFKC"))?.[1];
+  return number ? Number(number.replace(",", ".")) : (text.match(/[★⭐]/g)?.length ?? Number.NaN);
+}
+
+/** The top of a rating's scale, where it states one. */
+export function ratingScale(text: string): string | undefined {
+  return /(?:\/|out of) ?(\d+)/i.exec(text)?.[1];
+}
+
+/** What the spellings of one product share: "Lark", "LARK" and "lark". */
+export function groupKey(name: string): string {
+  return name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
 }
 
 /** The columns named, and for the rest those that a sample of rows makes plain. */
@@ -39,8 +50,9 @@ export function findFacetColumns(sample: Values[], named: FacetColumns): FacetCo
       .map(([name]) => name);
     return found.length === 1 ? found[0] : found.find((name) => preferred.test(wordsOfName(name)));
   };
-  const mostly = (test: (value: string) => boolean) => (values: string[]) =>
-    values.filter(test).length >= MOSTLY * values.length;
+  // A column with the role's own name is taken whatever it holds, so that what cannot be read gets reported.
+  const mostly = (test: (value: string) => boolean) => (values: string[], name: string) =>
+    name === "date" || name === "rating" || values.filter(test).length >= MOSTLY * values.length;
   return {
     by: find(
       "by",

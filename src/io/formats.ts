@@ -31,7 +31,8 @@ export async function* readRows(path: string, options: FormatOptions, reporter: 
   const [first, bytes] = await peek(readBytes(path));
   const magic = first?.toString("latin1", 0, 4);
   const whole = async (): Promise<Buffer> => Buffer.concat(await readWhole(bytes, name));
-  if (magic === "PK\x03\x04") return yield* (await import("./xlsx-reader.ts")).readXlsx(await whole(), name, reporter);
+  if (magic === "PK\x03\x04")
+    return yield* (await import("./xlsx-reader.ts")).readXlsx(await whole(), name, reporter, options.text);
   if (magic === "PAR1") return yield* (await import("./parquet-reader.ts")).readParquet(await whole(), name);
   if (magic === "\xd0\xcf\x11\xe0")
     throw new InputError(`${name} is an old or password-protected Office file. Save it as plain XLSX or CSV.`);
@@ -49,8 +50,7 @@ export async function* readRows(path: string, options: FormatOptions, reporter: 
   if (options.isArticle) return yield [{ line: 1, values: { text: (await readWhole(text, name)).join("").trimEnd() } }];
   const isTable = extension === "csv" || extension === "tsv";
   if (
-    extension === "jsonl" ||
-    extension === "ndjson" ||
+    (/^(?:jsonl|ndjson)$/.test(extension) && !/^\s*\[\s*\{/.test(head)) ||
     (!isTable && isJsonLines(head)) ||
     (path === STANDARD_INPUT && /^\{".*"text".*\}\s*$/.test(head))
   ) {
@@ -63,7 +63,7 @@ export async function* readRows(path: string, options: FormatOptions, reporter: 
   if (isTable || options.text || /^[^\n.!?]*[\t,;|][^\n.!?]*\n/m.test(head.slice(0, 2000))) {
     const { readCsv, startsWithHeader } = await import("./csv-reader.ts");
     if (isTable || startsWithHeader(head, options.text?.filter((column) => column !== "text") ?? []))
-      return yield* readCsv(text, head, name, reporter, options.mayOmitCells);
+      return yield* readCsv(text, head, name, reporter, options);
   }
   for await (const lines of linesOf(text)) yield lines.map(([line, words]) => ({ line, values: { text: words } }));
 }

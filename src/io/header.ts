@@ -1,4 +1,4 @@
-import { isTextName } from "./columns.ts";
+import { findColumn, isTextName } from "./columns.ts";
 import { cellText, type Reporter, type Values } from "./rows.ts";
 
 export function isBlank(cells: unknown[]): boolean {
@@ -33,18 +33,20 @@ export interface Header {
   rows: number;
 }
 
-/** Finds the header among a table's first rows that are not blank, below any titles. */
-export function findHeader(rows: unknown[][], reporter: Reporter): Header {
+/** Finds the header among a table's first rows that are not blank, below any titles. `wanted` are columns known to be in it. */
+export function findHeader(rows: unknown[][], reporter: Reporter, wanted: string[] = []): Header {
   const usual = commonest(rows.map((cells) => filled(cells).length));
   const isFullWidth = (cells: unknown[]): boolean => filled(cells).length >= Math.min(usual, Math.max(2, 0.7 * usual));
   const named = rows.slice(0, 12).findIndex((cells) => filled(cells).some(isTextName) && isFullWidth(cells));
   const first = Math.max(0, rows.findIndex(isFullWidth));
-  const at =
+  const guess =
     named >= 0 &&
     rows.slice(0, named).every((cells) => filled(cells).length <= Math.max(2, usual - 1)) &&
     (usual > 1 || named === 0 || rows[named].length > 1 || named < 4)
       ? named
       : first;
+  const hasWanted = (cells: unknown[]): boolean => wanted.every((column) => findColumn(filled(cells), column));
+  const at = wanted.length > 1 && rows.some(hasWanted) ? rows.findIndex(hasWanted) : guess;
   if (at > 0) reporter.note(`took the first ${at === 1 ? "row for a title" : `${at} rows for titles`}`);
   const hasNames = rows.length > 0 && looksLikeHeader(rows[at]);
   if (!hasNames && rows.length > 0) reporter.note("has no header, so its columns are numbered");

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../errors.ts";
-import { formatCount, LIMITS } from "../limits.ts";
+import { counted, formatCount, LIMITS } from "../limits.ts";
 import type { InputRecord } from "../text/record.ts";
 import { STANDARD_INPUT } from "./bytes.ts";
 import { columnsOf, findColumn, guessTextColumn, listNames, requireColumn } from "./columns.ts";
@@ -150,10 +150,7 @@ export class Files implements AsyncIterable<InputRecord> {
         throw new InputError(`${file} has no row that can be read. Check its format.`);
     }
     if (this.report.skipped > 0)
-      this.options.onMessage?.(
-        `Skipped ${formatCount(this.report.skipped)} broken ${this.report.skipped === 1 ? "row" : "rows"}.`,
-        true,
-      );
+      this.options.onMessage?.(`Skipped ${counted(this.report.skipped, "broken row")}.`, true);
   }
 
   private listFolder(folder: string): { path: string; isArticle: boolean }[] {

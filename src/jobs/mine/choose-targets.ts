@@ -20,6 +20,8 @@ export interface Selection {
   /** Term ids, best first. */
   targets: number[];
   aspects: Aspect[];
+  /** Names in the user's rules that the text does not have. */
+  unmatched: string[];
 }
 
 export interface SelectionOptions {
@@ -35,7 +37,7 @@ function termFinder({ terms }: Evidence, engine: Engine): (words: string) => num
     for (const form of [key, name]) ids.set(form, [...(ids.get(form) ?? []), id]);
   return (words) => {
     const pipeline = engine.pipeline(engine.languageOf(words));
-    const count = pipeline?.read(words).count;
+    const count = pipeline?.read(words.normalize()).count;
     const key =
       pipeline && count
         ? termKey(TARGET, pipeline.language, parsePhrase(new Phrases(pipeline).name(TARGET, 0, count)).lemmas)
@@ -56,6 +58,7 @@ export function chooseTargets(
   const byScore = (a: number, b: number): number => scores[b] - scores[a] || a - b;
   const claimed = new Set<number>();
   const find = rules.length > 0 ? termFinder(evidence, engine) : () => [];
+  const unmatched = rules.flatMap((rule) => rule.targets).filter((words) => find(words).length === 0);
   const aspects: Aspect[] = rules.map((rule) => {
     const members = [...new Set(rule.targets.flatMap(find))].filter((id) => !claimed.has(id)).sort(byScore);
     for (const id of members) claimed.add(id);
@@ -91,7 +94,11 @@ export function chooseTargets(
       aspect.rule?.isIgnored ? -1 : aspect.members.reduce((sum, id) => sum + scores[id], 0),
     ]),
   );
-  return { targets, aspects: aspects.sort((a, b) => (weights.get(b) as number) - (weights.get(a) as number)) };
+  return {
+    targets,
+    unmatched,
+    aspects: aspects.sort((a, b) => (weights.get(b) as number) - (weights.get(a) as number)),
+  };
 }
 
 /** [terms]: a target's aspect, or the aspect that an opinion word implies; -1 for none. */

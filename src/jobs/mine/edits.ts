@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { mergeSpeakers } from "../../corpus/speaker-names.ts";
 import { type AspectRule, readAspectRules, readSpeakerRules, type SpeakerRule } from "../../io/edited-tables.ts";
+import { groupKey } from "../../io/facet-columns.ts";
 import { fileChecksum, type OwnedFolder } from "../../io/owned-folder.ts";
 import type { Names } from "../../text/language.ts";
 import type { MineOptions } from "./options.ts";
@@ -51,9 +52,17 @@ export interface SpeakerRow extends Partial<SpeakerRule> {
 /** Who each name counts as, the commonest first: as the user says, else as merged across articles. */
 export function speakerRows(counts: Map<string, number>, languages: Names[], { speakers: rules }: Edits): SpeakerRow[] {
   const merged = mergeSpeakers(counts, languages);
+  const rulesByKey = new Map([...rules].map(([name, rule]) => [groupKey(name), rule]));
+  const ruleFor = (name: string): SpeakerRule | undefined => rules.get(name) ?? rulesByKey.get(groupKey(name));
   return [...new Set([...merged.keys(), ...rules.keys()])].map((name) => {
     const automatic = merged.get(name) ?? name;
-    const speaker = (rules.get(name) ?? rules.get(automatic))?.speaker ?? automatic;
+    const speaker = (ruleFor(name) ?? ruleFor(automatic))?.speaker ?? automatic;
     return { name, speaker, count: counts.get(name) ?? 0, notes: rules.get(name)?.notes };
   });
+}
+
+/** The names that the user corrected and the text does not have. */
+export function unmatchedSpeakers(rows: SpeakerRow[]): string[] {
+  const found = new Set(rows.filter(({ count }) => count > 0).map(({ name }) => groupKey(name)));
+  return rows.filter(({ name, speaker }) => name !== speaker && !found.has(groupKey(name))).map(({ name }) => name);
 }

@@ -5,6 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import { feedbackOf } from "../../corpus/hybrid.ts";
 import { METHODS } from "../../corpus/methods.ts";
 import { InputError, UsageError } from "../../errors.ts";
+import { listNames } from "../../io/columns.ts";
 import { OwnedFolder } from "../../io/owned-folder.ts";
 import { Files } from "../../io/records.ts";
 import { RESULT_FOLDER, RESULT_FORMAT, ResultWriter } from "../../io/result-writer.ts";
@@ -17,7 +18,7 @@ import type { Input } from "../input.ts";
 import { threadCount } from "../threads.ts";
 import { Workspace } from "../workspace.ts";
 import { aspectsOfTerms, chooseTargets } from "./choose-targets.ts";
-import { readEdits, speakerRows } from "./edits.ts";
+import { readEdits, speakerRows, unmatchedSpeakers } from "./edits.ts";
 import { learnCorpus } from "./learn-corpus.ts";
 import { type MineOptions, settle } from "./options.ts";
 import { reportData } from "./report-data.ts";
@@ -75,6 +76,8 @@ async function runPasses(
     [...counts.sentences.keys()].map((code) => languageOf(code).names),
     edits,
   );
+  const unmatched = [...selection.unmatched, ...unmatchedSpeakers(speakers)];
+  if (unmatched.length > 0) say(`These names in your edits match nothing in the text: ${listNames(unmatched)}.`, true);
   const renamed = speakers.filter(({ name, speaker }) => name !== speaker);
 
   const tally = await runner.run("output", {

@@ -23,7 +23,7 @@ export interface MineOptions extends EngineOptions, FacetColumns {
   /** Paths of an edited `aspects.csv` and `speakers.csv`. By default, those in `out` if they were edited. */
   aspects?: string;
   speakers?: string;
-  /** "dmy" or "mdy", for dates such as 01/02/2024. By default the whole column decides. */
+  /** "dmy", "mdy" or "ymd", for dates such as 01/02/2024. By default the whole column decides. */
   dateOrder?: string;
   /** "xlsx" also gathers the tables in one workbook. */
   format?: string;

@@ -4,7 +4,7 @@ import type { Shard } from "../../corpus/shard.ts";
 import { addCount } from "../../corpus/sketch.ts";
 import { csvCell, csvLine } from "../../io/csv-writer.ts";
 import { parseDate, periodOf } from "../../io/dates.ts";
-import { parseRating } from "../../io/facet-columns.ts";
+import { groupKey, parseRating } from "../../io/facet-columns.ts";
 import { flatten } from "../../io/rows.ts";
 import { mix } from "../../learn/hashing.ts";
 import { emptyResult } from "../../opinions/extractor.ts";
@@ -72,7 +72,7 @@ class ShardWriter {
 
   constructor(private readonly parameters: OutputParameters) {
     this.tally = newTally(parameters.aspectOf.length);
-    this.groups = new Map(parameters.facets.groups.map(([name], i) => [name, i]));
+    this.groups = new Map(parameters.facets.groups.map(([name], i) => [groupKey(name), i]));
     this.aspectCells = parameters.aspects.map(csvCell);
   }
 
@@ -149,7 +149,7 @@ class ShardWriter {
       this.periods.set(written, day >= days[0] && day <= days[1] ? periodOf(day, unit) : UNDATED);
     }
     return {
-      group: this.groups.get(facetText(fields, by)) ?? 0,
+      group: this.groups.get(groupKey(facetText(fields, by))) ?? 0,
       period: this.periods.get(written) as number,
       rating: parseRating(facetText(fields, rating)),
     };

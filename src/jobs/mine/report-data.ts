@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { rowsOf } from "../../corpus/pair-table.ts";
 import { periodName } from "../../io/dates.ts";
-import { formatCount } from "../../limits.ts";
+import { counted, formatCount } from "../../limits.ts";
 import type { Counts, ReportData } from "../../report/data.ts";
 import { REPORT_ASPECTS, REPORT_GROUPS, REPORT_HOLDERS, samplesOf } from "../../report/sampler.ts";
 import { UNDATED } from "./output-pass.ts";
@@ -36,9 +36,9 @@ export function reportData(
   return {
     title: shownFiles.join(", ") + (files.length > 3 ? " and more" : ""),
     facts: [
-      `${formatCount(records)} texts${repeated > 0 ? ` (${formatCount(repeated)} of them repeats)` : ""}`,
-      `${formatCount(tally.opinions)} opinions`,
-      `${formatCount(aspects.length)} aspects`,
+      `${counted(records, "text")}${repeated > 0 ? ` (${formatCount(repeated)} of them repeats)` : ""}`,
+      counted(tally.opinions, "opinion"),
+      counted(aspects.length, "aspect"),
     ],
     aspects: aspects
       .slice(0, REPORT_ASPECTS)

@@ -1,11 +1,10 @@
 import { InputError } from "../../errors.ts";
 import { Files, type ReadReport } from "../../io/records.ts";
 import { plainValue, type Values } from "../../io/rows.ts";
-import { stripMarkup } from "../../text/markup.ts";
-import { documentsOf, type InputRecord } from "../../text/record.ts";
-import { NOUN } from "../../text/tags.ts";
+import { documentsOf } from "../../text/record.ts";
 import type { Engine } from "../engine.ts";
 import { batchesOf, type Input } from "../input.ts";
+import { mentionTest } from "./about.ts";
 import type { MineOptions } from "./options.ts";
 import type { Runner } from "./runner.ts";
 import { type InputSummary, InputSurvey } from "./survey.ts";
@@ -17,21 +16,6 @@ export interface SpooledInput extends InputSummary {
 }
 
 const SHARD_CHARACTERS = 500_000;
-
-/** Whether a text has the term as whole words, in any letter case or script, singular or plural. */
-function mentionTest(term: string, engine: Engine): (record: InputRecord) => boolean {
-  const language = engine.pipeline(engine.languageOf(term))?.language;
-  const fold = (text: string): string => (language?.prepare(stripMarkup(text)).text ?? text).toLowerCase();
-  const escaped = (words: string): string => words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
-  const [, start, last] = /^(.*?)([a-z]*)$/s.exec(fold(term.trim())) as RegExpExecArray;
-  if (!language?.separator) return ({ text }) => new RegExp(escaped(start + last)).test(fold(text));
-  const singular = (word: string): string => language.lemma(word, NOUN);
-  const pattern = new RegExp(`(?<![a-z\\d])${escaped(start)}(${last.slice(0, 1)}[a-z]*)(?![a-z\\d])`, "g");
-  return ({ text }) =>
-    [...fold(text).matchAll(pattern)].some(
-      ([, word]) => word === last || word === `${last}s` || singular(word) === singular(last),
-    );
-}
 
 /** Writes the input to the workspace as `records-N`, yielding each number, and at the end its summary as `input`. */
 export async function* spool(

@@ -1,8 +1,8 @@
 import { crc32 } from "node:zlib";
 import { addCount } from "../../corpus/sketch.ts";
 import { InputError } from "../../errors.ts";
-import { DATE_ORDERS, type PeriodUnit, parseDate, periodUnitFor, usualDays } from "../../io/dates.ts";
-import { type FacetColumns, findFacetColumns } from "../../io/facet-columns.ts";
+import { DateColumn, type DateReading } from "../../io/date-column.ts";
+import { type FacetColumns, findFacetColumns, groupKey, parseRating, ratingScale } from "../../io/facet-columns.ts";
 import { cellText, flatten, type Values } from "../../io/rows.ts";
 import { mix } from "../../learn/hashing.ts";
 import { formatCount, LIMITS } from "../../limits.ts";
@@ -10,14 +10,9 @@ import type { InputRecord } from "../../text/record.ts";
 import { byString } from "../../text/vocabulary.ts";
 
 /** How records are broken down. */
-export interface Facets extends FacetColumns {
+export interface Facets extends FacetColumns, DateReading {
   /** The values of `by`, the commonest first, with their numbers of records. */
   groups: [name: string, records: number][];
-  /** Which reading of `parseDate` holds. */
-  dateReading: number;
-  /** The first and last day of the trend. */
-  days: [number, number];
-  unit: PeriodUnit;
 }
 
 /** What reading the input through once shows of it. */
@@ -36,6 +31,7 @@ export function facetText(fields: Values, column: string | undefined): string {
   return column === undefined ? "" : cellText(fields[column]).trim();
 }
 
+const SAMPLE = 500;
 /** A Bloom filter of this many bits errs once in a million records, at a million records. */
 const SEEN_BITS = 2 ** 28;
 
@@ -44,96 +40,97 @@ export class InputSurvey {
   private readonly counts = { records: 0, empty: 0, repeated: 0 };
   private readonly columns = new Set<string>();
   private readonly seen = new Uint8Array(SEEN_BITS / 8);
-  private readonly groups = new Map<string, number>();
+  /** By `groupKey`: the first spelling met, and the number of records. */
+  private readonly groups = new Map<string, [name: string, records: number]>();
+  private readonly dates = new DateColumn();
+  private readonly ratings = { unread: 0, scales: new Set<string>() };
+  /** Records that lack a facet's column altogether, as when files name it differently. */
+  private readonly lacking = new Map<string, number>();
   private facets?: FacetColumns;
-  /** For each reading of the dates: how many it makes sense of, and how many fall on each day. */
-  private readonly readings = DATE_ORDERS.map(() => ({ valid: 0, counts: new Map<number, number>() }));
-  private readonly parsed = new Map<string, number[]>();
-  private dates = 0;
-  private readable = 0;
-  private twoWayDate?: string;
 
   constructor(private readonly named: FacetColumns & { dateOrder?: string }) {}
 
   add(records: InputRecord[]): void {
-    this.facets ??= findFacetColumns(
-      records.slice(0, 500).map((record) => record.fields ?? {}),
-      this.named,
-    );
+    const facets = this.findFacets(records);
     for (const record of records) {
       const fields = flatten(record.fields ?? {});
       for (const column in fields) this.columns.add(column);
       this.counts.records++;
       if (!/\S/.test(record.text)) this.counts.empty++;
       else if (this.wasSeen(record.text)) this.counts.repeated++;
-      if (this.facets.by !== undefined) addCount(this.groups, facetText(fields, this.facets.by));
-      this.addDate(facetText(fields, this.facets.date));
+      this.addFacets(fields, facets);
     }
     if (this.columns.size > LIMITS.columns)
       throw new InputError(`The input is over the limit of ${formatCount(LIMITS.columns)} columns.`);
     if (this.groups.size <= LIMITS.groups) return;
     if (this.named.by !== undefined)
       throw new InputError(
-        `The column "${this.facets.by}" is over the limit of ${formatCount(LIMITS.groups)} distinct values. Give --by a coarser one.`,
+        `The column "${facets.by}" is over the limit of ${formatCount(LIMITS.groups)} distinct values. Give --by a coarser one.`,
       );
-    this.facets.by = undefined;
+    facets.by = undefined;
     this.groups.clear();
   }
 
   finish(shards: number): InputSummary {
     const columns = { ...this.facets };
-    const messages: string[] = [];
-    const [dayFirst, monthFirst] = this.readings.map(({ valid }) => valid);
-    const reading = this.named.dateOrder ? DATE_ORDERS.indexOf(this.named.dateOrder) : Number(monthFirst > dayFirst);
-    const { valid, counts } = this.readings[reading];
-    const [first, last] = usualDays(counts);
-    const strays = [...counts].reduce((sum, [day, count]) => sum + (day < first || day > last ? count : 0), 0);
-    const isUnsettled =
-      !this.named.dateOrder && this.twoWayDate !== undefined && (dayFirst === monthFirst || this.isMixed);
-    if (columns.date !== undefined && (isUnsettled || valid === 0)) {
-      const cause = isUnsettled
-        ? `The dates in the column "${columns.date}", such as ${this.twoWayDate}, ${this.isMixed ? "mix day first and month first" : "could be day first or month first"}. Give --date-order dmy or mdy`
-        : `The column "${columns.date}" holds no dates that Doxa can read. Write them as 2024-12-31`;
-      if (this.named.date !== undefined) throw new InputError(`${cause}.`);
-      messages.push(`${cause}; no trend is drawn.`);
-      columns.date = undefined;
-    } else if (valid < this.dates)
+    const { reading, refusal, messages } = this.dates.finish(columns.date, this.named.dateOrder);
+    if (refusal && this.named.date !== undefined) throw new InputError(`${refusal}.`);
+    if (refusal) [columns.date, messages[0]] = [undefined, `${refusal}; no trend is drawn.`];
+    const { unread, scales } = this.ratings;
+    if (unread > 0)
       messages.push(
-        `${formatCount(this.dates - valid)} values of the column "${columns.date}" are not dates, and are left out of the trend.`,
+        `Values in the column "${columns.rating}" that are not numbers, and are left out of the mean ratings: ${formatCount(unread)}.`,
       );
-    if (columns.date !== undefined && strays > 0)
+    if (scales.size > 1) {
       messages.push(
-        `Dates in the column "${columns.date}" that lie years from all the others, and are left out of the trend: ${formatCount(strays)}.`,
+        `The column "${columns.rating}" mixes scales (out of ${[...scales].join(", ")}), so no mean is given.`,
+      );
+      columns.rating = undefined;
+    }
+    for (const [column, count] of this.lacking)
+      messages.push(
+        `Records without the column "${column}": ${formatCount(count)}. If a file has it under another name, rename it.`,
       );
     if (this.groups.size < 2 && this.named.by === undefined) columns.by = undefined;
-    const groups = columns.by === undefined ? [] : [...this.groups].sort((a, b) => b[1] - a[1] || byString(a[0], b[0]));
+    const groups =
+      columns.by === undefined ? [] : [...this.groups.values()].sort((a, b) => b[1] - a[1] || byString(a[0], b[0]));
     return {
       shards,
       ...this.counts,
       columns: [...this.columns],
       messages,
-      facets: { ...columns, groups, dateReading: reading, days: [first, last], unit: periodUnitFor(last - first) },
+      facets: { ...columns, groups, ...reading },
     };
   }
 
-  /** Some dates can only be day first, and others only month first. */
-  private get isMixed(): boolean {
-    return this.readings.every(({ valid }) => valid < this.readable);
+  /** By the first rows; and dates and ratings, whose column may start empty, by rows from all over each batch. */
+  private findFacets(records: InputRecord[]): FacetColumns {
+    const fieldsOf = (sample: InputRecord[]): Values[] => sample.map((record) => record.fields ?? {});
+    this.facets ??= findFacetColumns(fieldsOf(records.slice(0, SAMPLE)), this.named);
+    if (this.facets.date === undefined || this.facets.rating === undefined) {
+      const step = Math.ceil((10 * records.length) / SAMPLE);
+      const later = findFacetColumns(fieldsOf(records.filter((_, i) => i % step === 0)), {});
+      this.facets.date ??= later.date;
+      this.facets.rating ??= later.rating;
+    }
+    return this.facets;
   }
 
-  private addDate(text: string): void {
-    if (!text) return;
-    if (this.parsed.size > 10_000) this.parsed.clear();
-    const days = this.parsed.get(text) ?? parseDate(text);
-    this.parsed.set(text, days);
-    this.dates++;
-    if (days.some(Number.isFinite)) this.readable++;
-    if (!Object.is(days[0], days[1])) this.twoWayDate ??= text;
-    for (const [i, reading] of this.readings.entries()) {
-      if (Number.isNaN(days[i])) continue;
-      reading.valid++;
-      reading.counts.set(days[i], (reading.counts.get(days[i]) ?? 0) + 1);
+  private addFacets(fields: Values, { by, date, rating }: FacetColumns): void {
+    for (const column of [by, date, rating])
+      if (column !== undefined && !Object.hasOwn(fields, column)) addCount(this.lacking, column);
+    if (by !== undefined) {
+      const name = facetText(fields, by);
+      const key = groupKey(name);
+      const group = this.groups.get(key) ?? [name, 0];
+      this.groups.set(key, group);
+      group[1]++;
     }
+    this.dates.add(facetText(fields, date));
+    const written = facetText(fields, rating);
+    if (written && Number.isNaN(parseRating(written))) this.ratings.unread++;
+    const scale = ratingScale(written);
+    if (scale && this.ratings.scales.size < 3) this.ratings.scales.add(scale);
   }
 
   private wasSeen(text: string): boolean {
