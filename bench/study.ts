@@ -30,7 +30,7 @@ async function targetsOf(corpus: string, options: MineOptions): Promise<string[]
   if (!ranked.has(key))
     ranked.set(
       key,
-      (await mine(readCorpus(corpus), options)).targets.map(({ target }) => plainTerm(target)),
+      (await mine(readCorpus(corpus), options)).targets.map(({ target }) => target),
     );
   return ranked.get(key) as string[];
 }
@@ -40,7 +40,7 @@ type Outcome = [isGold: number, isPredicted: number, isMatched: number];
 
 /** Lenient: a term also matches one that holds it as whole words, or in Chinese as characters. */
 function outcomesOf(gold: Set<string>, targets: string[], isLenient: boolean): Outcome[] {
-  const predicted = new Set(targets);
+  const predicted = new Set(targets.map(plainTerm));
   const spaced = (term: string): string => (/\p{sc=Han}/u.test(term) ? term : ` ${term} `);
   const matches = (term: string, others: Set<string>): boolean =>
     others.has(term) ||

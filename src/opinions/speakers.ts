@@ -9,6 +9,8 @@ interface Referent {
   gender?: Gender;
   /** Those whose names this one could stand for. */
   fuller?: Referent[];
+  /** Above 0 for a first name that is more often a woman's. */
+  lean?: number;
 }
 
 /** A pronoun is traced this many sentences back at most. */
@@ -91,13 +93,13 @@ function fits(referent: Referent, gender: Gender | undefined): boolean {
 const CLEAR_LEAN = 0.5;
 
 /** The gender that a first name suggests. It is too weak to settle anything alone. */
-function likelyGender({ name, gender }: Referent, { vectors, language }: Pipeline): Gender | undefined {
-  const [first, ...rest] = name.toLowerCase().split(NAME_BREAK);
-  if (gender || rest.length === 0) return gender;
-  const [female, male] = language.names.genderWords.map((words) =>
-    words.reduce((sum, word) => sum + vectors.cosine(first, word), 0),
-  );
-  return Math.abs(female - male) < CLEAR_LEAN ? undefined : female > male ? "female" : "male";
+function likelyGender(referent: Referent, { vectors, language }: Pipeline): Gender | undefined {
+  const [first, ...rest] = referent.name.toLowerCase().split(NAME_BREAK);
+  if (referent.gender || rest.length === 0) return referent.gender;
+  referent.lean ??= language.names.genderWords
+    .map((words) => words.reduce((sum, word) => sum + vectors.cosine(first, word), 0))
+    .reduce((female, male) => female - male);
+  return Math.abs(referent.lean) < CLEAR_LEAN ? undefined : referent.lean > 0 ? "female" : "male";
 }
 
 /** The holders whose words stand in the sentence itself, each once. */

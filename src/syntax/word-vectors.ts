@@ -33,7 +33,13 @@ export class WordVectors {
   /** 0 if either word is unknown. */
   cosine(a: string, b: string): number {
     const [x, y] = [this.lookUp([a]), this.lookUp([b])];
-    return x.reduce((sum, value, i) => sum + value * y[i], 0) / (Math.hypot(...x) * Math.hypot(...y) || 1);
+    let [xy, xx, yy] = [0, 0, 0];
+    for (let i = 0; i < x.length; i++) {
+      xy += x[i] * y[i];
+      xx += x[i] * x[i];
+      yy += y[i] * y[i];
+    }
+    return xy / (Math.sqrt(xx * yy) || 1);
   }
 
   /** The vectors of the keys, end to end; zeros for an unknown one. */

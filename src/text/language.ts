@@ -1,6 +1,7 @@
 import type { Lexicon } from "./lexicon.ts";
 import { stripMarkup } from "./markup.ts";
 import type { Rewritten } from "./rewrite.ts";
+import type { Scales } from "./scales.ts";
 import type { Tokens } from "./tokens.ts";
 import type { WordForms } from "./word-types.ts";
 
@@ -82,6 +83,7 @@ export interface Language extends WordForms {
   readonly attributes: Set<string>;
   /** Everyday names of one aspect that WordNet keeps apart. */
   readonly synonyms: string[][];
+  readonly scales: Scales;
   /** Words of the part-whole and "no" patterns of Zhang et al. 2010. */
   readonly patterns: { partOf: Set<string>; owns: Set<string>; has: Set<string>; none: Set<string> };
 }

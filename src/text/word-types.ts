@@ -23,6 +23,8 @@ export enum WordClass {
   symbol = 1024,
   /** Reports something as untrue: "denied". */
   denial = 2048,
+  /** Marks an excess or a wish: "too", "could". */
+  hedge = 4096,
 }
 
 export interface WordForms {

@@ -92,6 +92,7 @@ async function runPasses(
     facets: summary.facets,
     columns: summary.columns,
     hasEverySentence: Math.max(counts.opinions, described.sentences) <= WHOLE_SAMPLE,
+    writesFiles: folder !== undefined,
   });
   const tables = buildTables(evidence, ranking.scores, selection, tally, summary.facets);
   const writer = folder && new ResultWriter(folder.draft);

@@ -13,8 +13,8 @@ import type { Runner } from "./runner.ts";
 /** About this many of the commonest phrases, and of the commonest pairs, are kept. They bound the memory. */
 const MAX_PHRASES = 100_000;
 const MAX_PAIRS = 400_000;
-/** EM iterations of IBM 1, 2 and 3. */
-const ITERATIONS = [2, 2, 2];
+/** EM iterations of the last IBM model, and of each one before it, which only gives the next its start. */
+const ITERATIONS = { last: 2, earlier: 1 };
 
 export interface CorpusSettings {
   method: string;
@@ -53,7 +53,7 @@ export async function learnCorpus(
   let model: AlignmentModel | undefined;
   for (let level = 1; level <= ibm; level++) {
     model = { ...(model ?? uniformModel(layout)), ibm: level };
-    for (let iteration = 0; iteration < ITERATIONS[level - 1]; iteration++)
+    for (let iteration = 0; iteration < (level === ibm ? ITERATIONS.last : ITERATIONS.earlier); iteration++)
       model = maximise(model, await runner.run("expectation", model), keys);
   }
   const { links: values, found } = await runner.run("countLinks", { ...layout, model });

@@ -43,6 +43,8 @@ export interface OutputParameters {
   facets: Facets;
   columns: string[];
   hasEverySentence: boolean;
+  /** Without a result folder, only the counts are needed. */
+  writesFiles: boolean;
 }
 
 export const OPINION_COLUMNS =
@@ -77,7 +79,7 @@ class ShardWriter {
   }
 
   write(work: Workspace, number: number): void {
-    const { feedback, isAligned, aspectOf, targetCount, speakers, columns } = this.parameters;
+    const { feedback, isAligned, aspectOf, targetCount, speakers, columns, writesFiles } = this.parameters;
     const records = work.load<InputRecord[]>(`records-${number}`);
     const shard = work.load<Shard>(`shard-${number}`);
     const terms = work.load<ShardTerms>(`terms-${number}`);
@@ -120,9 +122,10 @@ class ShardWriter {
         );
         this.tally.statements++;
       }
+      this.tally.opinions += found.length;
+      if (!writesFiles) continue;
       parts.jsonl.push(JSON.stringify(record));
       parts.jsonl.push("\n");
-      this.tally.opinions += found.length;
     }
     for (const [name, part] of Object.entries(parts)) work.saveBytes(`${name}-${number}`, part.take());
   }
@@ -189,6 +192,7 @@ class ShardWriter {
           tally.holders,
           [holder, aspect, polarity, aspect < 0 ? (opinion.targetText ?? "").toLowerCase() : ""].join("\t"),
         );
+      if (!this.parameters.writesFiles) continue;
       if (aspect >= 0 && aspect < REPORT_ASPECTS) this.report(record, opinion, aspect, polarity, place, holder);
       if (opinion.sentence[0] !== sentenceStart)
         [sentenceStart, lineEnd] = [

@@ -1,9 +1,11 @@
 import type { ModelFolder } from "../../learn/model-folder.ts";
 import { type Language, shapeOf } from "../../text/language.ts";
 import { Lexicon } from "../../text/lexicon.ts";
+import { indexScales } from "../../text/scales.ts";
 import { Table } from "../../text/table.ts";
 import { ADJ, AUX, NOUN, PROPN, VERB } from "../../text/tags.ts";
 import { names } from "./names.ts";
+import { SCALES } from "./scales.ts";
 import { segment } from "./segment.ts";
 import { classesOf, normalise } from "./words.ts";
 
@@ -42,6 +44,7 @@ export function english(models: ModelFolder): Language {
       "taste flavor flavour",
       "color colour",
     ].map((names) => names.split(" ")),
+    scales: indexScales(SCALES),
     patterns: {
       partOf: new Set(["of", "in", "on"]),
       owns: new Set(["'s"]),

@@ -22,6 +22,10 @@ const classesOfWord = wordClasses([
   [WordClass.closer, ") ]"],
   [WordClass.condition, "if unless whether"],
   [WordClass.denial, "deny denies denied denying disputed disputes refuted refutes"],
+  [
+    WordClass.hedge,
+    "too overly bit little somewhat slightly wish wished hope hoped want wanted expected could should would if",
+  ],
   [WordClass.hyphen, "-"],
   [
     WordClass.vague,

@@ -1,7 +1,9 @@
 import type { ModelFolder } from "../../learn/model-folder.ts";
 import { type Language, MAX_WORD_UNITS, shapeOf, type Unit } from "../../text/language.ts";
 import { Lexicon } from "../../text/lexicon.ts";
+import { indexScales } from "../../text/scales.ts";
 import { chineseNames } from "./names.ts";
+import { SCALES } from "./scales.ts";
 import { foldScript } from "./script.ts";
 import { HAN, segmenter } from "./segment.ts";
 import { classesOf, normalise } from "./words.ts";
@@ -45,6 +47,7 @@ export function chinese(models: ModelFolder): Language {
       "服务员 服务人员",
       "房间 客房",
     ].map((names) => names.split(" ")),
+    scales: indexScales(SCALES),
     patterns: {
       partOf: new Set(),
       owns: new Set(["的"]),
