@@ -55,7 +55,7 @@ export function fitJudge(
       ];
     });
   });
-  return fitLogistic(examples, 1, true);
+  return fitLogistic(examples, examples.length < 2000 ? 10 : 1, true);
 }
 
 /** Trains the parts that the files have labels for, and returns their model files. */

@@ -46,6 +46,13 @@ export function newCounts(layout: Layout): Float64Array {
   return new Float64Array(sections(layout).size);
 }
 
+function gather(parameters: Float32Array, rows: Int32Array): Float32Array {
+  const translations = new Float32Array(2 * rows.length + 2);
+  for (let i = 0; i < 2 * rows.length; i++)
+    translations[i + 2] = rows[i >> 1] === RARE ? RARE_WEIGHT : parameters[2 * rows[i >> 1] + (i & 1)];
+  return translations;
+}
+
 /**
  * Walks a shard's cells, loading each sentence into `aligner` twice: first with its targets choosing among its opinion
  * words, then the reverse. The shard's own t values are gathered first, as the corpus's table outgrows the cache.
@@ -75,9 +82,7 @@ class Walk {
   ) {
     const { parameters } = model;
     const { nulls, distortions, fertilities } = sections(model);
-    this.translations = new Float32Array(2 * rows.length + 2);
-    for (let i = 0; i < 2 * rows.length; i++)
-      this.translations[i + 2] = rows[i >> 1] === RARE ? RARE_WEIGHT : parameters[2 * rows[i >> 1] + (i & 1)];
+    this.translations = gather(parameters, rows);
     this.distortions = Float64Array.from(parameters.subarray(distortions, fertilities));
     this.nulls = parameters.subarray(nulls);
     this.fertilities = model.ibm === 3 ? parameters.subarray(fertilities) : undefined;
@@ -145,35 +150,57 @@ export function expect(
   counts: Float64Array,
   onLikelihood?: (likelihood: number) => void,
 ): void {
-  const { nulls, distortions, fertilities } = sections(model);
   const walk = new Walk(cells, rows, model);
-  const { aligner, translationAt, distortionAt } = walk;
-  const { posteriors, fertilityPosteriors } = aligner;
   const pairCounts = new Float64Array(walk.translations.length);
+  const { nulls, distortions, fertilities } = sections(model);
+  const tables = {
+    pairs: pairCounts,
+    nulls: counts.subarray(nulls),
+    distortions: counts.subarray(distortions),
+    fertilities: model.ibm === 3 ? counts.subarray(fertilities) : undefined,
+  };
   while (walk.step()) {
-    const { m, l } = aligner;
-    if (model.ibm === 3) {
-      aligner.inferWithFertility();
-      for (let i = 0; i < l; i++) {
-        const row = fertilities + cells[walk.partners + i * MEMBER] * FERTILITIES;
-        for (let f = 0; f < FERTILITIES; f++) counts[row + f] += fixed(fertilityPosteriors[i * FERTILITIES + f]);
-      }
-    } else {
-      const likelihood = aligner.inferIndependent();
+    if (tables.fertilities) walk.aligner.inferWithFertility();
+    else {
+      const likelihood = walk.aligner.inferIndependent();
       onLikelihood?.(likelihood);
     }
-    for (let j = 0, w = 0; j < m; j++, w++) {
-      for (let i = 0; i < l; i++, w++) {
-        const count = fixed(posteriors[w]);
-        pairCounts[translationAt[w]] += count;
-        counts[distortions + distortionAt[w]] += count;
-      }
-      counts[nulls + cells[walk.choosers + j * MEMBER]] += fixed(posteriors[w]);
-      counts[distortions + (walk.direction + 1) * DISTORTIONS - 1] += fixed(posteriors[w]);
-    }
+    addPosteriors(walk, cells, tables);
   }
+  scatter(pairCounts, rows, counts);
+}
+
+/** Adds a shard's own pair counts to the corpus's rows. */
+function scatter(pairCounts: Float64Array, rows: Int32Array, counts: Float64Array): void {
   for (let i = 0; i < 2 * rows.length; i++)
     if (rows[i >> 1] !== RARE) counts[2 * rows[i >> 1] + (i & 1)] += pairCounts[i + 2];
+}
+
+interface CountTables {
+  pairs: Float64Array;
+  nulls: Float64Array;
+  distortions: Float64Array;
+  fertilities: Float64Array | undefined;
+}
+
+function addPosteriors(walk: Walk, cells: Int32Array, { pairs, nulls, distortions, fertilities }: CountTables): void {
+  const { aligner, translationAt, distortionAt } = walk;
+  const { posteriors, fertilityPosteriors, m, l } = aligner;
+  for (let i = 0; fertilities && i < l; i++) {
+    const row = cells[walk.partners + i * MEMBER] * FERTILITIES;
+    for (let f = 0; f < FERTILITIES; f++) fertilities[row + f] += fixed(fertilityPosteriors[i * FERTILITIES + f]);
+  }
+  let unaligned = 0;
+  for (let j = 0, w = 0; j < m; j++, w++) {
+    for (let i = 0; i < l; i++, w++) {
+      const count = fixed(posteriors[w]);
+      pairs[translationAt[w]] += count;
+      distortions[distortionAt[w]] += count;
+    }
+    nulls[cells[walk.choosers + j * MEMBER]] += fixed(posteriors[w]);
+    unaligned += fixed(posteriors[w]);
+  }
+  distortions[(walk.direction + 1) * DISTORTIONS - 1] += unaligned;
 }
 
 /** The M step: each table that the model has is made a distribution again. `pairKeys` is [pairs][2]. */
