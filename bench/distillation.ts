@@ -1,7 +1,7 @@
-/** The teacher, the student without it, and the shipped student: `npx tsx bench/distillation.ts`, after `recipes/build.ts`. */
+/** The teacher, the student without it, and the shipped student: `npx tsx bench/distillation.ts`. The first needs the labels that `recipes/build.ts` leaves. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readCorpus, readModelLabels } from "../recipes/data.ts";
+import { BUILD, readCorpus, readModelLabels } from "../recipes/data.ts";
 import { labelledCourses, pipelineFor, trainOpinions } from "../recipes/frames.ts";
 import { readTeacherSentences, teacherPredictions } from "../recipes/teacher-labels.ts";
 import { ModelFolder } from "../src/learn/model-folder.ts";
@@ -14,7 +14,12 @@ for (const code of ["en", "zh"].filter((one) => !existsSync(join(model, one)))) 
   });
 }
 const checks = Object.fromEntries(
-  ["en", "zh"].map((code) => [code, readTeacherSentences(code).filter(({ check }) => check)]),
+  ["en", "zh"].map((code) => [
+    code,
+    existsSync(join(BUILD, `${code}-teacher-labels.jsonl`))
+      ? readTeacherSentences(code).filter(({ check }) => check)
+      : [],
+  ]),
 );
 
 function row(code: string, corpora: string[], ...measures: string[]): string[] {
@@ -26,7 +31,8 @@ function row(code: string, corpora: string[], ...measures: string[]): string[] {
   return [
     name,
     measures.join(" / "),
-    ...[teacher, extracted(sets.flat(), { model }), extracted(sets.flat())].map((pairs) => f1(pairs, ...measures)),
+    checks[code].length > 0 ? f1(teacher, ...measures) : "",
+    ...[{ model }, {}].map((options) => f1(extracted(sets.flat(), options), ...measures)),
   ];
 }
 

@@ -140,6 +140,15 @@ test("names of one thing are grouped, others are not, and an unnamed target is i
   expect(aspects.find(({ aspect }) => aspect === "price")).toMatchObject({ mentions: 5, inferred: 1, reviews: 5 });
 });
 
+test("the names of one speaker are one aspect, and a name is not made singular", async () => {
+  const { aspects } = await mine([
+    "Bernie Sanders said the vote is on Monday.",
+    "Sanders said the vote is on Monday.",
+    ...["Bernie Sanders", "Mr. Sanders"].map((name) => `Unions condemned ${name}.`),
+  ]);
+  expect(aspects.map(({ targets }) => targets.toSorted())).toEqual([["bernie sanders", "mr. sanders"]]);
+});
+
 test("holders are counted by speaker, corrected by the user, and narrowed by --about", async () => {
   const news = new Files([`${ROOT}/examples/news.jsonl`]);
   expect((await mine(news, { out: file("news") })).holders).toContainEqual(

@@ -1,6 +1,7 @@
 import { Heap, type Kernels } from "../kernels/heap.ts";
 import type { Pipeline } from "../syntax/pipeline.ts";
 import type { Language } from "../text/language.ts";
+import { NOUN } from "../text/tags.ts";
 import { type Graph, totalsOf } from "./graph.ts";
 import type { Term } from "./terms.ts";
 
@@ -13,7 +14,9 @@ interface Described {
   term: Term;
   plain: string;
   synonyms: string[] | undefined;
-  /** Without spaces and hyphens. */
+  /** Who it names, if the corpus has them as a speaker. */
+  speaker: string | undefined;
+  /** Singular, and without spaces and hyphens. */
   letters: string;
   isListed: boolean;
   senses: number[];
@@ -62,6 +65,7 @@ const ENOUGH_LINKS = 12;
 
 /** How sure it is that `other` names the same thing as the better-ranked `leader`; 0 for not at all. */
 function kinship(leader: Described, other: Described, { attributes, separator }: Language, kernels: Kernels): number {
+  if (leader.speaker && other.speaker) return leader.speaker === other.speaker ? 3 : 0;
   if (leader.letters === other.letters || (leader.synonyms && leader.synonyms === other.synonyms)) return 3;
   if (
     !other.isListed &&
@@ -93,9 +97,15 @@ function kinship(leader: Described, other: Described, { attributes, separator }:
 
 /**
  * Groups the names of one thing. `ids` are targets of one language, best first. A target joins a better one directly
- * or not at all, so that no chain of likenesses ends somewhere else.
+ * or not at all, so that no chain of likenesses ends somewhere else. `speakers` has who each lower-case name counts as.
  */
-export function groupTargets(ids: number[], terms: Term[], graph: Graph, pipeline: Pipeline): number[][] {
+export function groupTargets(
+  ids: number[],
+  terms: Term[],
+  graph: Graph,
+  pipeline: Pipeline,
+  speakers: Map<string, string>,
+): number[][] {
   const { language } = pipeline;
   const profiles = profilesOf(graph, ids);
   const links = totalsOf(graph);
@@ -103,6 +113,13 @@ export function groupTargets(ids: number[], terms: Term[], graph: Graph, pipelin
   const width = pipeline.vectors.unitWidth;
   /** One for each leader, and one for all other targets in turn. */
   const meanings = Array.from({ length: MAX_LEADERS + 1 }, () => heap.floats(heap.allocateFloats(width), width));
+  const names = ids.map((id) => terms[id].name.toLowerCase());
+  const titled = names.map(language.names.bare).filter((bare, i) => bare !== names[i]);
+  const speakerOf = (name: string): string | undefined => {
+    const bare = language.names.bare(name);
+    // "Mr. Clinton" and "Mrs. Clinton" are two people, so each stands for itself.
+    return bare !== name && titled.indexOf(bare) !== titled.lastIndexOf(bare) ? name : speakers.get(bare);
+  };
   const groups: { leader: Described; members: number[] }[] = [];
   for (const id of ids) {
     const term = terms[id];
@@ -114,7 +131,11 @@ export function groupTargets(ids: number[], terms: Term[], graph: Graph, pipelin
       term,
       plain,
       synonyms: language.synonyms.find((names) => names.includes(plain)),
-      letters: plain.replace(/[\s-]/g, ""),
+      speaker: speakerOf(term.name.toLowerCase()),
+      letters: term.lemmas
+        .map((lemma) => language.lemma(lemma, NOUN))
+        .join("")
+        .replace(/[\s-]/g, ""),
       isListed: language.lexicon.get(plain) !== undefined,
       senses: pipeline.wordNet.senses(plain),
       meaning: fillMeaning(meanings[Math.min(groups.length, MAX_LEADERS)], term, pipeline),

@@ -2,16 +2,16 @@ import { joinsWords } from "../syntax/chunks.ts";
 import type { Pipeline } from "../syntax/pipeline.ts";
 import { grown } from "../text/arrays.ts";
 import type { Span } from "../text/record.ts";
-import { isNominal, NOUN, VERB } from "../text/tags.ts";
+import { isNominal, NOUN, PROPN, VERB } from "../text/tags.ts";
 import type { Vocabulary } from "../text/vocabulary.ts";
 import { detached, WordCache } from "../text/word-types.ts";
 import { BETWEEN_WORDS, TARGET, WORD } from "./shard.ts";
 
-/** A word alone makes this many phrases: a target, and an opinion word as a noun, a verb or anything else. */
-const FORMS = 4;
+/** A word alone makes this many phrases: a target; an opinion word as a noun or a verb; any other opinion word; and a name. */
+const FORMS = 5;
 
-function formOf(kind: string, tag: number): number {
-  return kind === TARGET ? 0 : isNominal(tag) ? 1 : tag === VERB ? 2 : 3;
+function formOf(kind: string, tag: number, isName: boolean): number {
+  return kind === TARGET ? (isName ? 4 : 0) : isNominal(tag) ? 1 : tag === VERB ? 2 : 3;
 }
 
 /** Names runs of the tokens that a pipeline holds; see `parsePhrase` for the form. */
@@ -92,14 +92,16 @@ export class Phrases {
     const { word, tag } = this.pipeline.tokens;
     // Makes room for the word, and empties the arrays if the words have been numbered anew.
     this.facts.get(word[token]);
-    return FORMS * word[token] + formOf(kind, tag[token]);
+    // "Sanders" is no plural.
+    const isName = tag[token] === PROPN && /^[A-Z][a-z]/.test(this.pipeline.words.texts[word[token]]);
+    return FORMS * word[token] + formOf(kind, tag[token], isName);
   }
 
   private lemma(token: number, kind: string): string {
     const { language, tokens } = this.pipeline;
     const at = this.placeOf(token, kind);
     const form = at % FORMS;
-    this.lemmas[at] ??= form === 3 ? tokens.norm(token) : language.lemma(tokens.norm(token), form === 2 ? VERB : NOUN);
+    this.lemmas[at] ??= form >= 3 ? tokens.norm(token) : language.lemma(tokens.norm(token), form === 2 ? VERB : NOUN);
     return this.lemmas[at];
   }
 

@@ -25,7 +25,8 @@ export function mergeSpeakers(counts: Map<string, number>, rules: Names[]): Map<
   for (const name of names) {
     const near = byEnding.get(lastPart(name)) as string[];
     const shortens = (short: string, full: string): boolean => rules.some((language) => language.shortens(short, full));
-    const [best, ...rivals] = near.filter((full) => shortens(name, full));
+    const [best, ...others] = near.filter((full) => shortens(name, full));
+    const rivals = others.filter((other) => !shortens(best, other));
     const isClear =
       best &&
       (counts.get(best) as number) > DOMINANCE * rivals.reduce((sum, rival) => sum + (counts.get(rival) as number), 0);

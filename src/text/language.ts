@@ -54,8 +54,8 @@ export interface Names {
   holderEnd(tokens: Tokens, from: number, to: number): number;
   /** Whether `short` can stand for `full`, as a surname does. */
   shortens(short: string, full: string): boolean;
-  /** "the unions" gives "unions". */
-  withoutArticle(words: string): string;
+  /** Lower-case words without their article or honorific: "the unions" gives "unions". */
+  bare(words: string): string;
   /** Words whose vectors lie near women's and near men's first names; none where names do not tell. */
   readonly genderWords: [female: string[], male: string[]];
 }

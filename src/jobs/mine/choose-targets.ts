@@ -28,6 +28,8 @@ export interface SelectionOptions {
   top?: number;
   threshold?: number;
   rules?: AspectRule[];
+  /** Who each lower-case name counts as. */
+  speakers: Map<string, string>;
 }
 
 /** Finds the terms that a user's words name, in any inflection or script. "wifi" may be a term in both languages. */
@@ -51,7 +53,7 @@ export function chooseTargets(
   evidence: Evidence,
   ranking: Ranking,
   engine: Engine,
-  { top, threshold, rules = [] }: SelectionOptions,
+  { top, threshold, rules = [], speakers }: SelectionOptions,
 ): Selection {
   const { scores } = ranking;
   const { list } = evidence.terms;
@@ -74,7 +76,7 @@ export function chooseTargets(
   );
   for (const lang of new Set(targets.map((id) => list[id].lang))) {
     const free = targets.filter((id) => list[id].lang === lang && !claimed.has(id));
-    for (const members of groupTargets(free, list, evidence.graph, engine.pipeline(lang) as Pipeline)) {
+    for (const members of groupTargets(free, list, evidence.graph, engine.pipeline(lang) as Pipeline, speakers)) {
       // A name may stand in one row only, or the table could not be read back.
       const names = members.map((id) => list[id].name.toLowerCase());
       const twin = names.map((name) => byName.get(name)).find(Boolean);

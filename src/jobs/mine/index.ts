@@ -70,12 +70,16 @@ async function runPasses(
   const languageOf = (code: string): Language => engine.pipeline(code)?.language as Language;
   const { evidence, floors } = await learnCorpus(runner, settings, described.sentences, languageOf);
   const ranking = runner.timed("ranking", () => rank(evidence));
-  const selection = chooseTargets(evidence, ranking, engine, { ...options, rules: edits.aspects });
   const speakers = speakerRows(
     counts.speakers,
     [...counts.sentences.keys()].map((code) => languageOf(code).names),
     edits,
   );
+  const selection = chooseTargets(evidence, ranking, engine, {
+    ...options,
+    rules: edits.aspects,
+    speakers: new Map(speakers.map(({ name, speaker }) => [name.toLowerCase(), speaker])),
+  });
   const unmatched = [...selection.unmatched, ...unmatchedSpeakers(speakers)];
   if (unmatched.length > 0) say(`These names in your edits match nothing in the text: ${listNames(unmatched)}.`, true);
   const renamed = speakers.filter(({ name, speaker }) => name !== speaker);

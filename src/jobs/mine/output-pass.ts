@@ -141,7 +141,7 @@ class ShardWriter {
     if (speaker) return speaker.replace(/\s+/g, " ");
     if (!holderText || /pronoun|writer/.test(this.mentionKind(lang, holderText) ?? "")) return "";
     const words = holderText.toLowerCase().replace(/\s+/g, " ");
-    return engineFor(this.parameters.engine).pipeline(lang)?.language.names.withoutArticle(words) ?? words;
+    return engineFor(this.parameters.engine).pipeline(lang)?.language.names.bare(words) ?? words;
   }
 
   private placeOf(fields: Record<string, unknown>): Place {

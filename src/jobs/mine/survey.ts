@@ -89,7 +89,7 @@ export class InputSurvey {
     }
     for (const [column, count] of this.lacking)
       messages.push(
-        `Records without the column "${column}": ${formatCount(count)}. If a file has it under another name, rename it.`,
+        `Records that lack the column "${column}": ${formatCount(count)}. If they have it under another name, rename that.`,
       );
     if (this.groups.size < 2 && this.named.by === undefined) columns.by = undefined;
     const groups =

@@ -153,7 +153,7 @@ function mention(tokens: Tokens, from: number, to: number): Mention {
 export const names: Names = {
   mention,
   find,
-  withoutArticle: (words) => words.replace(/^the /, ""),
+  bare: (words) => words.replace(/^(?:the|mrs?\.?|ms\.?) /, ""),
   genderWords: [
     ["she", "her", "mrs"],
     ["he", "his", "mr"],

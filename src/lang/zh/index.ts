@@ -26,7 +26,7 @@ export function chinese(models: ModelFolder): Language {
     prepare: foldScript,
     keepsSpelling: true,
     attributes: new Set(
-      "质量 效果 速度 态度 能力 功能 体验 时间 方式 程度 设计 性能 种类 系统 人员 条件 水平 感 度 性 量 品 子 力 率".split(
+      "质量 品种 面积 效果 速度 态度 能力 功能 体验 时间 方式 程度 设计 性能 种类 系统 人员 条件 水平 感 度 性 量 品 子 力 率".split(
         " ",
       ),
     ),
@@ -44,7 +44,12 @@ export function chinese(models: ModelFolder): Language {
       "分量 份量",
       "物流 快递 配送 送货",
       "价格 价钱 价位",
-      "服务员 服务人员",
+      "服务员 服务人员 服务生",
+      "卫生间 洗手间 厕所 浴室",
+      "酒店 宾馆",
+      "电视 电视机",
+      "续航 续航能力 续航时间",
+      "猫 猫咪 猫猫 小猫",
       "房间 客房",
     ].map((names) => names.split(" ")),
     scales: indexScales(SCALES),

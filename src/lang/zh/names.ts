@@ -3,7 +3,7 @@ import type { Lexicon } from "../../text/lexicon.ts";
 import { PROPN } from "../../text/tags.ts";
 import type { Tokens } from "../../text/tokens.ts";
 
-const WRITER = /^(?:我|我们|本人|个人|俺|咱|咱们|笔者)$/;
+const WRITER = /^(?:我|我们|本人|个人|俺|偶|咱|咱们|笔者)$/;
 const UNTRACEABLE = /^(?:[他她它你]们|它|你|您|其|大家|有人|自己)$/;
 const TITLE =
   "前?副?(?:总统|总理|主席|首相|国王|参?议长|[部院局市省县校会所处署司厅州团]长|秘书长|董事长|理事长|委员|[参众]?议员|发言人|教授|博士|医生|律师|大使|经理|总裁|主任|大臣|教练|记者)|先生|女士|夫人|小姐";
@@ -80,7 +80,7 @@ export function chineseNames(lexicon: Lexicon): Names {
   return {
     mention,
     find,
-    withoutArticle: (words) => words,
+    bare: (words) => words,
     genderWords: [[], []],
     holderEnd: (_tokens, _from, to) => to,
     shortens: (short, full) =>
