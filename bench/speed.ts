@@ -31,7 +31,7 @@ for _ in nlp.pipe(texts): pass
 print(json.dumps({"cpuSeconds": time.process_time() - began}), file=sys.stderr)`;
 
 /** spaCy's characters per CPU-second on an even sample of the same text, its start-up left out. */
-function peerRate(records: LabelledRecord[], isChinese = false): number {
+function peerRate(records: LabelledRecord[], isChinese: boolean): number {
   const sample = every(records, (400_000 / (isChinese ? 6 : 1)) * (records.length / characters(records)));
   const path = saved("peer.jsonl", sample);
   const { messages } = timed(
@@ -39,6 +39,18 @@ function peerRate(records: LabelledRecord[], isChinese = false): number {
     isChinese ? ["-c", SPACY_CHINESE, path] : [join(PEERS, "spacy_pairs.py"), path, "/dev/null"],
   );
   return characters(sample) / Number(/"cpuSeconds": ([\d.]+)/.exec(messages)?.[1]);
+}
+
+/** Each run's throughput over spaCy's, which is measured before, between and after them, as a machine's pace drifts. */
+function besidePeer(records: LabelledRecord[], isChinese: boolean, runs: (() => Timing)[]): [Timing, ratio: string][] {
+  let before = peerRate(records, isChinese);
+  return runs.map((run) => {
+    const timing = run();
+    const after = peerRate(records, isChinese);
+    const rate = (before + after) / 2;
+    before = after;
+    return [timing, (characters(records) / timing.cpu / rate).toFixed(1)];
+  });
 }
 
 if (wanted("throughput")) {
@@ -50,48 +62,39 @@ if (wanted("throughput")) {
   };
   const rows = Object.entries(sets).map(([name, corpora]) => {
     const records = corpora.flatMap(readCorpus);
-    const rate = peerRate(records, name.startsWith("Chinese"));
-    const ratio = (...args: string[]): string =>
-      (characters(records) / doxa(...args, ...corpora.map(corpusPath), "--threads", "1").cpu / rate).toFixed(1);
-    return [
-      name,
-      formatCount(characters(records)),
-      formatCount(Math.round(rate)),
-      ratio("extract"),
-      ratio("mine"),
-      ratio("mine", "--method", "wtm"),
-    ];
+    const runs = [["extract"], ["mine"], ["mine", "--method", "wtm"]].map(
+      (args) => () => doxa(...args, ...corpora.map(corpusPath), "--threads", "1"),
+    );
+    const ratios = besidePeer(records, name.startsWith("Chinese"), runs).map(([, ratio]) => ratio);
+    return [name, formatCount(characters(records)), ...ratios];
   });
-  console.log(
-    markdown(
-      ["Text", "Characters", "spaCy, characters per CPU-second", "`extract`", "`mine`", "`mine --method wtm`"],
-      rows,
-    ),
-  );
+  console.log(markdown(["Text", "Characters", "`extract`", "`mine`", "`mine --method wtm`"], rows));
 }
 
 if (wanted("hotels")) {
   const corpora = [1, 2, 3].map((n) => reviews(`hotels-${n}`));
   const records = corpora.flatMap(readCorpus);
-  const rate = peerRate(records);
-  const rows = [
+  const settings = [
     ["wtm", "1"],
     ["wtm", "2"],
+    ["hybrid", "1"],
     ["hybrid", "2"],
-  ].map(([method, threads]) => {
-    const { wall, cpu, megabytes } = doxa("mine", ...corpora.map(corpusPath), "--method", method, "--threads", threads);
+  ];
+  const shares: string[] = [];
+  const runs = settings.map(([method, threads]) => () => {
+    const timing = doxa("mine", ...corpora.map(corpusPath), "--method", method, "--threads", threads);
     const { timings } = lastRun();
-    const share = (timings.expectation + timings.countLinks + timings.ranking) / timings.total;
-    return [
-      method,
-      threads,
-      wall.toFixed(1),
-      cpu.toFixed(1),
-      (characters(records) / cpu / rate).toFixed(1),
-      `${Math.round(100 * share)}%`,
-      megabytes,
-    ];
+    shares.push(`${Math.round((100 * (timings.expectation + timings.countLinks + timings.ranking)) / timings.total)}%`);
+    return timing;
   });
+  const rows = besidePeer(records, false, runs).map(([{ wall, cpu, megabytes }, ratio], i) => [
+    ...settings[i],
+    wall.toFixed(1),
+    cpu.toFixed(1),
+    ratio,
+    shares[i],
+    megabytes,
+  ]);
   console.log(
     markdown(["Method", "Threads", "Seconds", "CPU-seconds", "Times spaCy", "Alignment and ranking", "Peak MB"], rows),
   );
