@@ -17,6 +17,9 @@ test.each([
   ["The lobby and the garden are beautiful.", ["lobby|beautiful|positive", "garden|beautiful|positive"]],
   ["The [pasta](https://example.com/a) wasnâ€™t good.", ["pasta|wasnâ€™t good|negative"]],
   ["The price is high but the quality is high.", ["price|high|negative", "quality|high|positive"]],
+  ["The refresh rate is high.", ["refresh rate|high|positive"]],
+  ["The screen is nice and small.", ["screen|nice|positive", "screen|small|positive"]],
+  ["Did I mention the screen is gorgeous?", ["screen|gorgeous|positive"]],
   ["The room is too large.", ["room|large|negative"]],
   ["运费很高，性价比很低。", ["运费|高|negative", "性价比|低|negative"]],
   ["Way too expensive.", ["|expensive|negative"]],
@@ -68,6 +71,9 @@ test.each([
   ['Ana Ruiz said: "The roof is ugly.\n\n"The garden is lovely." The food is great.', ["Ana Ruiz", "Ana Ruiz", null]],
   ['Ana Ruiz said "it opens today. The food is great.\n\n"The roof is ugly," Tom Webb said.', [null, "Tom Webb"]],
   ["'The roof is ugly. The girls' room is lovely,' Ana Ruiz said. The food is great.", ["Ana Ruiz", "Ana Ruiz", null]],
+  ['"The plan is awful," Ana Ruiz said. "It is terrible." Bob Lee disagreed.', ["Ana Ruiz", "Ana Ruiz"]],
+  ["Ana Ruiz said 'no refunds'. The room was dirty. 'We left.'", [null]],
+  ['Ana Ruiz said, "It opens today.\n\nThe park is beautiful.\n\n"We left."', [null]],
   ["John Smith met Mary Jones. She said the plan is awful.", ["Mary Jones"]],
   ["Mary Jones met John Smith. She said the plan is awful.", ["Mary Jones"]],
 ])("who speaks in %j", (text, expected) => expect(speakers(text)).toEqual(expected));
@@ -126,8 +132,12 @@ test("an endless input is read only a little ahead", async () => {
 });
 
 test("output that is read again is replaced, not nested", () => {
-  const first = doxa(["extract"], { input: toJsonLines([{ id: 7, sku: "007", text: "The lens is sharp." }]) }).stdout;
-  expect(fromJsonLines(first)).toMatchObject([{ id: 7, lang: "en", fields: { sku: "007" }, opinionated: true }]);
+  const first = doxa(["extract"], {
+    input: toJsonLines([{ id: 7, sku: "007", fields: { id: "9" }, text: "The lens is sharp." }]),
+  }).stdout;
+  expect(fromJsonLines(first)).toMatchObject([
+    { id: 7, lang: "en", fields: { sku: "007", id: "9" }, opinionated: true },
+  ]);
   expect(doxa(["extract"], { input: first }).stdout).toBe(first);
 });
 

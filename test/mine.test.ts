@@ -173,6 +173,8 @@ test("day-or-month dates are settled by the column, or refused", async () => {
 test("two-digit years that could come first are refused, and read on request", async () => {
   const records = ["24/01/15", "24/02/16", "24/03/28"].map((date) => ({ text: "The screen is great.", date }));
   await expect(mine(records, { date: "date" })).rejects.toThrow(/could be year first/);
+  const quarters = ["31/12/23", "31/03/24", "30/06/24"].map((date) => ({ text: "The screen is great.", date }));
+  expect((await mine(quarters)).trend[0].period).toBe("2023-12");
   expect((await mine(records, { dateOrder: "ymd" })).trend[0].period).toBe("2024-01-15");
 });
 

@@ -85,8 +85,12 @@ test("a workbook gives its visible sheets of reviews, with merged cells filled i
     Sales: [["SKU", "Item description"], ...Array(9).fill(["1", "A large red kettle"])],
     Q1: [
       ["Product", "Review"],
-      [{ value: "Lark", rowSpan: 2 }, "Fine."],
+      [{ value: "Lark", rowSpan: 2 }, "It is fine."],
       [null, "Poor."],
+    ],
+    Quotes: [
+      ["Theme", "Review"],
+      ["Quality", "Fine."],
     ],
     Q2: [
       ["review", "Product"],
@@ -103,7 +107,7 @@ test("a workbook gives its visible sheets of reviews, with merged cells filled i
   parts["xl/workbook.xml"] = strToU8(strFromU8(parts["xl/workbook.xml"]).replace('name="Old"', '$& state="hidden"'));
   const { records } = await read(file("sheets.xlsx", zipSync(parts)));
   expect(records.map(({ text, fields }) => [text, fields.Product, fields.sheet].join())).toEqual([
-    "Fine.,Lark,Q1",
+    "It is fine.,Lark,Q1",
     "Poor.,Lark,Q1",
     "Good.,Wren,Q2",
   ]);

@@ -54,7 +54,7 @@ export function requireColumn(names: string[], wanted: string, option: string, f
 }
 
 /** Roughly the number of words in a column's distinct values. */
-function wordiness(values: string[]): number {
+export function wordiness(values: string[]): number {
   return [...new Set(values)].reduce(
     (sum, value) => sum + (value.slice(0, 2000).match(/\p{L}\s+\p{L}|\p{sc=Han}{2}|[\u3040-\u30ff]{2}/gu)?.length ?? 0),
     0,

@@ -1,5 +1,5 @@
 import { formatCount } from "../limits.ts";
-import { DATE_ORDERS, type PeriodUnit, parseDate, periodUnitFor } from "./dates.ts";
+import { DATE_ORDERS, type PeriodUnit, parseDate, periodOf, periodUnitFor } from "./dates.ts";
 
 /** How a column's dates are read. */
 export interface DateReading {
@@ -88,8 +88,10 @@ export class DateColumn {
     if (readings[best].valid < this.readable) return "mix several orders";
     if (best === DAY_FIRST && readings[MONTH_FIRST].valid === readings[best].valid)
       return "could be day first or month first";
-    // Days taken for years scatter the dates, so 24/01/15 is in doubt only where year first keeps them closer.
-    if (readings[YEAR_FIRST].valid === readings[best].valid && span(YEAR_FIRST) < span(best))
+    // Days taken for years scatter the dates, so 24/01/15 is in doubt only where its years look so scattered.
+    const years = new Set([...readings[best].counts.keys()].map((day) => periodOf(day, "year")));
+    const isScattered = years.size > 5 || Math.max(...years) - Math.min(...years) >= years.size;
+    if (readings[YEAR_FIRST].valid === readings[best].valid && isScattered && span(YEAR_FIRST) < span(best))
       return "could be year first";
     return undefined;
   }

@@ -48,11 +48,13 @@ export function findFacetColumns(sample: Values[], named: FacetColumns): FacetCo
         ([name, values]) => values.length > 0 && pattern.test(wordsOfName(name)) && fits(values, wordsOfName(name)),
       )
       .map(([name]) => name);
+    // Failing all else, a column with the role's own name is taken, so that what cannot be read in it gets reported.
+    if (found.length === 0 && role !== "by")
+      return [...columns].find(([name, values]) => values.length > 0 && wordsOfName(name) === role)?.[0];
     return found.length === 1 ? found[0] : found.find((name) => preferred.test(wordsOfName(name)));
   };
-  // A column with the role's own name is taken whatever it holds, so that what cannot be read gets reported.
-  const mostly = (test: (value: string) => boolean) => (values: string[], name: string) =>
-    name === "date" || name === "rating" || values.filter(test).length >= MOSTLY * values.length;
+  const mostly = (test: (value: string) => boolean) => (values: string[]) =>
+    values.filter(test).length >= MOSTLY * values.length;
   return {
     by: find(
       "by",

@@ -34,7 +34,7 @@ export interface Header {
 }
 
 /** Finds the header among a table's first rows that are not blank, below any titles. `wanted` are columns known to be in it. */
-export function findHeader(rows: unknown[][], reporter: Reporter, wanted: string[] = []): Header {
+export function findHeader(rows: unknown[][], reporter: Pick<Reporter, "note">, wanted: string[] = []): Header {
   const usual = commonest(rows.map((cells) => filled(cells).length));
   const isFullWidth = (cells: unknown[]): boolean => filled(cells).length >= Math.min(usual, Math.max(2, 0.7 * usual));
   const named = rows.slice(0, 12).findIndex((cells) => filled(cells).some(isTextName) && isFullWidth(cells));

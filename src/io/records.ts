@@ -48,16 +48,22 @@ const TABLE = /^(?:csv|tsv|xlsx|json|jsonl|ndjson|parquet)$/;
 /** Keys of Doxa's own output, which a new analysis replaces. */
 const ANNOTATIONS = ["lang", "opinionated", "opinions", "statements", "sentences"];
 
+/** Holds those of a record's `fields` that have the name of one of its own keys, such as "id". */
+const SHADOWED = Symbol();
+
 /** A record's columns: without the annotations of an earlier analysis, and with its `fields` among them. */
-export function ownColumns(values: Values): Values {
+export function ownColumns(values: Values): Values & { [SHADOWED]?: [string, unknown][] } {
   const isAnnotated =
     Array.isArray(values.opinions) || Array.isArray(values.statements) || typeof values.opinionated === "boolean";
-  if (!isAnnotated && !isPlainObject(values.fields)) return values;
-  const { fields, ...rest } = values;
-  const own = Object.entries(rest).filter(([key]) => !isAnnotated || !ANNOTATIONS.includes(key));
-  const isUnpacked =
-    isPlainObject(fields) && typeof rest.text === "string" && !own.some(([key]) => Object.hasOwn(fields, key));
-  return { ...(isUnpacked ? fields : fields === undefined ? {} : { fields }), ...Object.fromEntries(own) };
+  const fields = isPlainObject(values.fields) && typeof values.text === "string" ? values.fields : undefined;
+  if (!isAnnotated && !fields) return values;
+  const own = Object.fromEntries(
+    Object.entries(values).filter(
+      ([key]) => !(isAnnotated && ANNOTATIONS.includes(key)) && !(fields && key === "fields"),
+    ),
+  );
+  const shadowed = Object.entries(fields ?? {}).filter(([key]) => Object.hasOwn(own, key));
+  return shadowed.length > 0 ? { ...fields, ...own, [SHADOWED]: shadowed } : { ...fields, ...own };
 }
 
 export function checkTextLength(text: string, where: string): void {
@@ -214,7 +220,7 @@ function keyAt(values: Values, column: string | undefined): string | number | un
   return typeof value === "number" ? value : cellText(value) || undefined;
 }
 
-function toRecord(values: Values, layout: Layout, rowId: string): InputRecord | undefined {
+function toRecord(values: ReturnType<typeof ownColumns>, layout: Layout, rowId: string): InputRecord | undefined {
   const parts = layout.text.map((column) => cellAt(values, column));
   if (parts.every((part) => part === undefined) || parts.some((part) => typeof part === "object" && part !== null))
     return undefined;
@@ -222,6 +228,8 @@ function toRecord(values: Values, layout: Layout, rowId: string): InputRecord | 
   const others = Object.entries(values).filter(
     ([key]) => key !== layout.id && key !== layout.doc && !layout.text.includes(key),
   );
+  for (const [key, value] of values[SHADOWED] ?? [])
+    others.push([others.some(([taken]) => taken === key) ? `fields.${key}` : key, value]);
   return {
     id: keyAt(values, layout.id) ?? rowId,
     doc: keyAt(values, layout.doc),

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 import { checkTextLength, Files, ownColumns } from "../io/records.ts";
-import type { Values } from "../io/rows.ts";
+import { checkNesting, type Values } from "../io/rows.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { type InputRecord, sameDocument } from "../text/record.ts";
 
@@ -16,11 +16,13 @@ export function toRecord(item: Text, position: number): InputRecord {
   if (typeof text !== "string")
     throw new InputError(`Record ${position} is neither a string nor an object with a "text" string.`);
   checkTextLength(text, `Record ${position}`);
+  const columns = { ...ownColumns(others), ...fields };
+  checkNesting(columns, () => `Record ${position}`);
   return {
     id: id ?? String(position),
     doc: doc === "" ? undefined : (doc ?? undefined),
     text,
-    fields: { ...ownColumns(others), ...fields },
+    fields: columns,
   };
 }
 
@@ -44,11 +46,10 @@ async function* arrivalsOf(input: Input): AsyncGenerator<InputRecord[]> {
 const RECORD_WEIGHT = 40;
 
 /** Roughly, in characters. */
-function sizeOf(value: unknown, depth = 0): number {
+function sizeOf(value: unknown): number {
   if (typeof value === "string") return value.length;
   let size = 8;
-  if (typeof value === "object" && depth < LIMITS.nesting)
-    for (const key in value) size += sizeOf((value as Values)[key], depth + 1);
+  if (typeof value === "object") for (const key in value) size += sizeOf((value as Values)[key]);
   return size;
 }
 

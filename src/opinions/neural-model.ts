@@ -1,6 +1,6 @@
 import type { Pipeline } from "../syntax/pipeline.ts";
 import { WordCache } from "../text/word-types.ts";
-import { isAsserted, settleScale } from "./corrections.ts";
+import { isAsserted, settleScales } from "./corrections.ts";
 import { FrameFinder } from "./frame-finder.ts";
 import { FrameNetwork } from "./frame-network.ts";
 import type { SentenceFindings, SentenceModel } from "./sentence-model.ts";
@@ -39,7 +39,7 @@ export class NeuralModel implements SentenceModel {
     const found = this.opinions
       .find(tokens, from, to, doubt * threshold)
       .filter((frame) => isAsserted(frame, statements, tokens, from, to));
-    for (const frame of found) settleScale(frame, tokens, from, this.pipeline.language);
+    settleScales(found, tokens, from, this.pipeline.language);
     const opinions = doubt < 1 ? found.filter((frame) => !frame.isDoubtful) : found;
     const isSettled = !judge || (judgeOnlyAdds && opinions.length > 0);
     const opinionated = isSettled

@@ -17,12 +17,14 @@ export function quoteMarks(tokens: Tokens, from: number, to: number): QuoteMark[
     const follows = tokens.isGlued(i) && !/[(:]/.test(tokens.norm(i - 1));
     const leads = i + 1 < to && tokens.isGlued(i + 1);
     const opens = /[“「«„`‘『]/.test(mark) || (isStraight && !follows && (leads || i === from));
-    // After a word or a small number the mark may be something else, unless this same sentence opened a quotation.
+    // In '80s, girls' and 15" the mark is something else, unless this same sentence opened a quotation.
     const isDoubtful = isSingle
-      ? !opens && !(follows && tokens.is(i - 1, WordClass.terminal | WordClass.clauseBreak))
+      ? opens
+        ? leads && /^\d/.test(tokens.norm(i + 1))
+        : !(follows && tokens.is(i - 1, WordClass.terminal | WordClass.clauseBreak))
       : isStraight && follows && /^\d{1,3}(?:\.\d+)?$/.test(tokens.norm(i - 1));
     const opener = marks.findLast((other) => other.isSingle === isSingle);
-    if (isDoubtful && !(opener?.opens && !(isSingle && tokens.norm(i - 1)?.endsWith("s")))) continue;
+    if (isDoubtful && !opener?.opens) continue;
     marks.push({ offset: opens ? tokens.end[i] : tokens.start[i], opens, isSingle });
   }
   return marks;
@@ -38,6 +40,10 @@ interface Quotation {
   after: DocumentSentence | undefined;
 }
 
+function endsParagraph({ record, span }: DocumentSentence, next: DocumentSentence): boolean {
+  return next.record !== record || /\n|<\/?(?:p|br)\b/i.test(record.text.slice(span[1], next.span[0]));
+}
+
 /** The quotations in one kind of mark. */
 function quotationsOf(sentences: DocumentSentence[], inSingleMarks: boolean): Quotation[] {
   const quotations: Quotation[] = [];
@@ -48,8 +54,12 @@ function quotationsOf(sentences: DocumentSentence[], inSingleMarks: boolean): Qu
     if (open.length > 0 && s - open[0][0] >= MAX_QUOTE_SENTENCES) [open, unclosed] = [[], undefined];
     for (const { offset, opens, isSingle } of sentence.marks) {
       if (isSingle !== inSingleMarks) continue;
-      if (opens && open.length > 0 && open[0][0] < s && offset <= sentence.span[0] + 2)
-        [open, unclosed] = [[], unclosed ?? open[0]];
+      if (opens && open.length > 0 && open[0][0] < s && offset <= sentence.span[0] + 2) {
+        const breaks = sentences
+          .slice(open[0][0], s)
+          .map((one, i) => endsParagraph(one, sentences[open[0][0] + i + 1]));
+        [open, unclosed] = [[], breaks.indexOf(true) === breaks.length - 1 ? (unclosed ?? open[0]) : undefined];
+      }
       const latest = opens ? undefined : open.pop();
       if (opens) open.push([s, offset]);
       if (!latest || open.length > 0) continue;
@@ -74,27 +84,30 @@ function reporting([sentence, part]: Part): HeldStatement | undefined {
   );
 }
 
-/** `"Awful!" Ana Ruiz said.` is cut into two sentences: the second reports nothing itself, or touches the first. */
-function trailing([quoted]: Part, after: DocumentSentence | undefined): HeldStatement | undefined {
+/** `"Awful!" Ana Ruiz said.` is cut into two sentences. A quotation that ends in "." is never attributed so. */
+function trailing([quoted, part]: Part, after: DocumentSentence | undefined): HeldStatement | undefined {
   const held = after?.statements[0];
-  if (!held?.holder || !held.statement.cue || after?.marks.some(({ offset }) => offset <= after.span[0] + 2))
-    return undefined;
+  if (!held?.holder || !held.statement.cue || quoted.record.text[part[1] - 1] === ".") return undefined;
   const touches = after?.record === quoted.record && after.span[0] === quoted.span[1];
   const leads = Math.min(held.holder.span[0], held.statement.cue[0]) === after?.span[0];
-  return leads && (!held.statement.content || (touches && after.marks.length === 0)) ? held : undefined;
+  return leads && after?.marks.length === 0 && (!held.statement.content || touches) ? held : undefined;
+}
+
+/** Who gave a quotation that stands alone: a bare "X said" after it, else the speaker before it, else the one after. */
+function neighbouring(last: Part, { before, after }: Quotation): HeldStatement | undefined {
+  const next = trailing(last, after);
+  if (next && !next.statement.content) return next;
+  return before?.statements.find(({ holder }) => holder && holder.mention.kind !== "writer") ?? next;
 }
 
 /** Gives the sentences of a long quotation, or of one that stands beside an attributed sentence, to its speaker. */
 export function extendQuotations(sentences: DocumentSentence[]): void {
-  for (const { parts, before, after } of [false, true].flatMap((isSingle) => quotationsOf(sentences, isSingle))) {
+  for (const quotation of [false, true].flatMap((isSingle) => quotationsOf(sentences, isSingle))) {
+    const { parts, after } = quotation;
     const [first, last] = [parts[0], parts[parts.length - 1]];
     const standsAlone = first[1][0] <= first[0].span[0] + 2 && last[1][1] >= last[0].span[1] - 2;
     let direct = reporting(first) ?? reporting(last);
-    const source =
-      direct ??
-      (standsAlone
-        ? (trailing(last, after) ?? before?.statements.find(({ holder }) => holder && holder.mention.kind !== "writer"))
-        : undefined);
+    const source = direct ?? (standsAlone ? neighbouring(last, quotation) : undefined);
     if (!source?.holder) continue;
     if (!source.statement.content && after?.record === last[0].record && after.statements.includes(source)) {
       source.statement.content = last[1];

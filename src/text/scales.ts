@@ -4,6 +4,9 @@ export type Scale = [more: string, less: string, moreIsGood: string, moreIsBad: 
 /** By word and then by thing: whether the word praises it. "High" praises quality and blames a price. */
 export type Scales = Map<string, Map<string, boolean>>;
 
+/** A thing also stands for the phrases that end in it, unless it starts with this: a high refresh rate is no high rate. */
+export const WHOLE = "=";
+
 /** Each list of a scale is separated by commas. */
 export function indexScales(scales: Scale[]): Scales {
   const list = (words: string): string[] => words.split(",").filter(Boolean);

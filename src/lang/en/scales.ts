@@ -4,14 +4,14 @@ export const SCALES: Scale[] = [
   [
     "high",
     "low",
-    "quality,resolution,performance,speed,standard,efficiency,reliability,accuracy,value,capacity,brightness,contrast,rating,mileage,yield,comfort,durability,precision,sensitivity,frame rate,build quality,safety,pay,morale,profit,water pressure",
-    "price,cost,fee,rate,charge,bill,rent,tax,fare,premium,pricing,price tag,shipping cost,noise,noise level,latency,power consumption,fuel consumption,failure rate,risk,distortion,debt,inflation,unemployment,crime,deductible,markup,maintenance,pollution,ping,interest rate,tuition,commission",
+    "quality,resolution,performance,speed,=standard,efficiency,reliability,accuracy,=value,capacity,brightness,contrast,rating,yield,comfort,durability,precision,sensitivity,frame rate,refresh rate,transfer rate,build quality,safety,=pay,morale,profit,water pressure",
+    "price,cost,fee,=rate,=charge,room rate,service charge,bill,rent,tax,fare,premium,pricing,price tag,shipping cost,noise,noise level,latency,power consumption,fuel consumption,failure rate,risk,distortion,debt,inflation,unemployment,crime,deductible,markup,maintenance,pollution,ping,interest rate,tuition,commission",
   ],
   [
     "long",
     "short",
-    "battery life,life,lifespan,warranty,range,cord,cable,runtime,shelf life,talk time,standby time,reach,power cord",
-    "wait,queue,line,delay,wait time,waiting time,boot time,load time,delivery time,response time,charging time,commute,startup time,lag,layover,shipping time,hold time,turnaround",
+    "battery life,life,lifespan,warranty,=range,cord,cable,runtime,shelf life,talk time,standby time,reach,power cord",
+    "wait,queue,=line,delay,wait time,waiting time,boot time,load time,delivery time,response time,charging time,commute,startup time,lag,layover,shipping time,hold time,turnaround",
   ],
   [
     "large,big,huge",
@@ -34,7 +34,7 @@ export const SCALES: Scale[] = [
   [
     "hot,warm",
     "cold,lukewarm",
-    "soup,coffee,food,shower,pizza,tea,bread,meal,burger",
+    "soup,=coffee,food,shower,pizza,=tea,bread,meal,burger",
     "beer,soda,salad,fridge,white wine,ice cream,cola",
   ],
   ["hot", "cool", "", "laptop,phone,charger,battery,processor,adapter"],

@@ -24,7 +24,7 @@ const classesOfWord = wordClasses([
   [WordClass.denial, "deny denies denied denying disputed disputes refuted refutes"],
   [
     WordClass.hedge,
-    "too overly bit little somewhat slightly wish wished hope hoped want wanted expected could should would if",
+    "too far overly bit little somewhat slightly wish wished hope hoped want wanted expected could should would if",
   ],
   [WordClass.hyphen, "-"],
   [

@@ -11,7 +11,7 @@ const classesOfWord = wordClasses([
   [WordClass.quote, "\" '"],
   [WordClass.condition, "如果 假如 若是 要是"],
   [WordClass.denial, "否认"],
-  [WordClass.hedge, "太 过 过于 偏 略 稍 稍微 有点 有些 有点儿 不够 希望 要是 如果 以为 担心 怕 再"],
+  [WordClass.hedge, "太 过 过于 偏 略 稍 稍微 有点 有些 有点儿 不够 希望 要是 如果 以为 担心 怕 再 占 占用"],
   [WordClass.closer, ") ] 】 》"],
   [
     WordClass.vague,
