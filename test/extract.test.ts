@@ -1,9 +1,12 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { extract, extractAll } from "../src/index.ts";
-import { CLI, doxa, fromJsonLines, largeCorpus, toJsonLines } from "./helpers.ts";
+import { CLI, doxa, fromJsonLines, largeCorpus, ROOT, scratch, toJsonLines } from "./helpers.ts";
 
+const file = scratch();
 const triplets = (text) => extract(text).opinions.map((o) => [o.targetText, o.expressionText, o.polarity].join("|"));
 const all = async (input, options) => {
   const records = [];
@@ -148,6 +151,15 @@ test("the command answers a line before the next arrives, and ends quietly when 
   child.stdout.destroy();
   child.stdin.write("The strap is flimsy.\n");
   expect(await once(child, "exit")).toEqual([0, null]);
+});
+
+test("a worker that dies mid-task stops the command with a message", () => {
+  cpSync(join(ROOT, "dist"), file("dist"), { recursive: true });
+  for (const name of ["models", "node_modules", "package.json"]) symlinkSync(join(ROOT, name), file(name));
+  file("dist/worker.js", "export default () => process.exit(3);");
+  const args = [file("dist/cli.js"), "extract", file("in.jsonl", toJsonLines(largeCorpus(3000))), "--threads", "2"];
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", maxBuffer: 1 << 28 });
+  expect([status, stderr]).toEqual([1, expect.stringContaining("A worker thread stopped")]);
 });
 
 test("the shipped postech model finds holders", () => {

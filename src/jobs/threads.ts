@@ -28,19 +28,26 @@ export class Threads {
   constructor(readonly count: number) {}
 
   async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskResult<Name>> {
-    this.pool ??= import("tinypool").then(({ default: Pool }) => {
-      const filename = pathToFileURL(packagePath("dist/worker.js")).href;
-      // Idle threads are kept, with their models warm. The host's flags, such as --input-type, are not theirs.
-      return new Pool({
-        filename,
-        minThreads: this.count,
-        maxThreads: this.count,
-        execArgv: [],
-        // With a ceiling under 2 GB, V8 lets garbage pile up to twice the live data rather than four times.
-        resourceLimits: { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 2000 },
+    const starting: Promise<Tinypool> =
+      this.pool ??
+      import("tinypool").then(({ default: Pool }) => {
+        const filename = pathToFileURL(packagePath("dist/worker.js")).href;
+        // Idle threads are kept, with their models warm. The host's flags, such as --input-type, are not theirs.
+        const pool = new Pool({
+          filename,
+          minThreads: this.count,
+          maxThreads: this.count,
+          execArgv: [],
+          // With a ceiling under 2 GB, V8 lets garbage pile up to twice the live data rather than four times.
+          resourceLimits: { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 2000 },
+        });
+        // The pool does not notice a thread that exits without an error. Closing it fails the tasks that would wait for ever.
+        for (const thread of pool.threads)
+          thread.once("exit", () => this.pool === starting && this.close().catch(() => {}));
+        return pool;
       });
-    });
-    const outcome: Outcome = await (await this.pool).run({ name, input }).catch((error: Error) => {
+    this.pool = starting;
+    const outcome: Outcome = await (await starting).run({ name, input }).catch((error: Error) => {
       throw new Error(`A worker thread stopped (${error.message}). If memory ran out, try fewer --threads.`);
     });
     return resultOf(outcome) as TaskResult<Name>;
