@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { parquetWriteBuffer } from "hyparquet-writer";
@@ -111,6 +111,16 @@ test("a workbook gives its visible sheets of reviews, with merged cells filled i
     "Poor.,Lark,Q1",
     "Good.,Wren,Q2",
   ]);
+});
+
+test("a file that is refused, or read in part, is closed", async () => {
+  const [bad, good] = [file("refused.csv", "a,b\n1,2\n"), file("part.csv.gz", gzipSync(csv))];
+  const before = readdirSync("/dev/fd").length;
+  for (let i = 0; i < 20; i++) {
+    await expect(read(bad)).rejects.toThrow(/no column/);
+    for await (const _ of new Files(good)) break;
+  }
+  await expect.poll(() => readdirSync("/dev/fd").length).toBeLessThan(before + 5);
 });
 
 test("broken lines are skipped by number, and long ids keep their digits", async () => {

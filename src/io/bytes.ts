@@ -22,10 +22,9 @@ export async function peek<T>(stream: AsyncIterable<T>): Promise<[T | undefined,
 
 /** A file's bytes, unzipped if they are gzipped. */
 export async function* readBytes(path: string): AsyncGenerator<Buffer> {
+  const file = path === STANDARD_INPUT ? undefined : createReadStream(path, { highWaterMark: CHUNK_BYTES });
   try {
-    const [head, bytes] = await peek<Buffer>(
-      path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES }),
-    );
+    const [head, bytes] = await peek<Buffer>(file ?? process.stdin);
     yield* head?.[0] === 0x1f && head[1] === 0x8b
       ? pipeline(Readable.from(bytes, { objectMode: false }), createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
       : bytes;
@@ -37,6 +36,8 @@ export async function* readBytes(path: string): AsyncGenerator<Buffer> {
         ? `${path} is a damaged gzip file (${message}). Copy or compress it again.`
         : `${path} cannot be read: ${message}.`,
     );
+  } finally {
+    file?.destroy();
   }
 }
 

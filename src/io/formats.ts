@@ -26,9 +26,24 @@ export function displayName(path: string): string {
 
 /** A file's rows, in batches, whatever its format. Readers are loaded on demand, to start quickly. */
 export async function* readRows(path: string, options: FormatOptions, reporter: Reporter): AsyncGenerator<Row[]> {
+  const source = readBytes(path);
+  try {
+    yield* rowsOf(source, path, options, reporter);
+  } finally {
+    // A reader that refuses the file, or is stopped early, leaves it open.
+    await source.return(undefined);
+  }
+}
+
+async function* rowsOf(
+  source: AsyncIterable<Buffer>,
+  path: string,
+  options: FormatOptions,
+  reporter: Reporter,
+): AsyncGenerator<Row[]> {
   const name = displayName(path);
   const extension = extensionOf(path);
-  const [first, bytes] = await peek(readBytes(path));
+  const [first, bytes] = await peek(source);
   const magic = first?.toString("latin1", 0, 4);
   const whole = async (): Promise<Buffer> => Buffer.concat(await readWhole(bytes, name));
   if (magic === "PK\x03\x04")
