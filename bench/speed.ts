@@ -77,7 +77,6 @@ if (wanted("hotels")) {
   const settings = [
     ["wtm", "1"],
     ["wtm", "2"],
-    ["hybrid", "1"],
     ["hybrid", "2"],
   ];
   const shares: string[] = [];
