@@ -7,6 +7,8 @@ const NOT_TEXT =
   /\b(?:id|url|uri|link|href|image|name|author|user|date|time|reply|response|answer by)\b|回复|回覆|链接|时间/;
 /** Columns that each hold one side of a review. Reading the longer alone would skew every count. */
 const ONE_SIDE = /\b(?:positives?|negatives?|pros?|cons?|(?:dis)?like[sd]?)\b|[优優缺][点點]|[满滿]意/;
+/** The rows by which a table's text column is told. */
+export const SAMPLE_ROWS = 300;
 /** Without a telling name, the wordiest column must be this many times wordier than the next. */
 const CLEAR_LEAD = 2;
 

@@ -4,7 +4,7 @@ import { InputError } from "../errors.ts";
 import { counted, formatCount, LIMITS } from "../limits.ts";
 import type { InputRecord } from "../text/record.ts";
 import { STANDARD_INPUT } from "./bytes.ts";
-import { columnsOf, findColumn, guessTextColumn, listNames, requireColumn } from "./columns.ts";
+import { columnsOf, findColumn, guessTextColumn, listNames, requireColumn, SAMPLE_ROWS } from "./columns.ts";
 import { displayName, extensionOf, type FormatOptions, readRows } from "./formats.ts";
 import { cellText, flatten, isPlainObject, type Reporter, type Row, type Values } from "./rows.ts";
 
@@ -40,7 +40,6 @@ export interface PlacedRecord {
   row: Row;
 }
 
-const SAMPLE_ROWS = 300;
 const LISTED_SKIPS = 10_000;
 const PRINTED_SKIPS = 20;
 const ARTICLE = /^(?:txt|text|md|html?|)$/;

@@ -2,7 +2,7 @@ import { Unzip, UnzipInflate } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { InputError } from "../errors.ts";
 import { formatCount, LIMITS } from "../limits.ts";
-import { findColumn, isTextName, listNames, wordiness } from "./columns.ts";
+import { findColumn, isTextName, listNames, SAMPLE_ROWS, wordiness } from "./columns.ts";
 import { findHeader, isBlank, toValues } from "./header.ts";
 import { cellText, plainValue, type Reporter, type Row } from "./rows.ts";
 import { type SheetLayout, sheetLayouts } from "./xlsx-layout.ts";
@@ -34,7 +34,6 @@ function checkUnpackedSize(bytes: Buffer, name: string): void {
 
 /** A column with a telling name counts as this many times wordier. */
 const NAME_WORTH = 4;
-const SAMPLE_ROWS = 300;
 
 interface Sheet {
   sheet: string;

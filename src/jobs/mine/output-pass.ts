@@ -20,7 +20,7 @@ import {
   type Statement,
   wordsAt,
 } from "../../text/record.ts";
-import { type EngineOptions, engineFor } from "../engine.ts";
+import { type Engine, type EngineOptions, engineFor } from "../engine.ts";
 import type { Pass, Workspace } from "../workspace.ts";
 import type { ShardTerms } from "./corpus-passes.ts";
 import { linkedOpinions, modelOpinions, type TermedOpinion } from "./final-opinions.ts";
@@ -66,6 +66,7 @@ export const UNDATED = -(2 ** 30);
 /** Turns shards into their parts of the result files, and counts what they hold. */
 class ShardWriter {
   readonly tally: Tally<PairTable>;
+  private readonly engine: Engine;
   private readonly groups: Map<string, number>;
   private readonly periods = new Map<string, number>();
   private readonly aspectCells: string[];
@@ -73,6 +74,7 @@ class ShardWriter {
   private rank = 0;
 
   constructor(private readonly parameters: OutputParameters) {
+    this.engine = engineFor(parameters.engine);
     this.tally = newTally(parameters.aspectOf.length);
     this.groups = new Map(parameters.facets.groups.map(([name], i) => [groupKey(name), i]));
     this.aspectCells = parameters.aspects.map(csvCell);
@@ -131,7 +133,7 @@ class ShardWriter {
   }
 
   private mentionKind(lang: string, words: string | null): string | undefined {
-    const pipeline = words && words.length < 6 ? engineFor(this.parameters.engine).pipeline(lang) : undefined;
+    const pipeline = words && words.length < 6 ? this.engine.pipeline(lang) : undefined;
     const tokens = pipeline?.read(words as string);
     return tokens?.count ? pipeline?.language.names.mention(tokens, 0, tokens.count).kind : undefined;
   }
@@ -141,7 +143,7 @@ class ShardWriter {
     if (speaker) return speaker.replace(/\s+/g, " ");
     if (!holderText || /pronoun|writer/.test(this.mentionKind(lang, holderText) ?? "")) return "";
     const words = holderText.toLowerCase().replace(/\s+/g, " ");
-    return engineFor(this.parameters.engine).pipeline(lang)?.language.names.bare(words) ?? words;
+    return this.engine.pipeline(lang)?.language.names.bare(words) ?? words;
   }
 
   private placeOf(fields: Record<string, unknown>): Place {
