@@ -26,12 +26,9 @@ function allowed(records: LabelledRecord[]): LabelledRecord[] {
 /** A labelled set, and how many times an epoch meets it. */
 export type Course = [repeats: number, records: LabelledRecord[]];
 
-/** The labelled sets for opinions, less the corpora that `keep` refuses. */
-export function labelledCourses(code: string, keep: (corpus: string) => boolean = () => true): Course[] {
+/** The published opinion corpora, less those that `keep` refuses. */
+export function goldCourses(code: string, keep: (corpus: string) => boolean = () => true): Course[] {
   const sentences = new Sentences(code);
-  const own = ["reviews", "news"].flatMap((kind) =>
-    allowed(readModelLabels(`${code}-${kind}.train`).filter(({ corpus }) => keep(corpus))),
-  );
   const corpora: [number, string][] =
     code === "zh"
       ? [
@@ -43,12 +40,15 @@ export function labelledCourses(code: string, keep: (corpus: string) => boolean 
           [5, "reviews-en/aste/14lap.train"],
           ...DMASTE_DOMAINS.map((name): [number, string] => [1, `reviews-en/dmaste/${name}.train`]),
         ];
-  return [
-    [2, own],
-    ...corpora
-      .filter(([, corpus]) => keep(corpus))
-      .map(([repeats, corpus]): Course => [repeats, sentences.labelled(corpus)]),
-  ];
+  return corpora.filter(([, corpus]) => keep(corpus)).map(([repeats, corpus]) => [repeats, sentences.labelled(corpus)]);
+}
+
+/** Our own labels, then the gold corpora. */
+export function labelledCourses(code: string, keep: (corpus: string) => boolean = () => true): Course[] {
+  const own = ["reviews", "news"].flatMap((kind) =>
+    allowed(readModelLabels(`${code}-${kind}.train`).filter(({ corpus }) => keep(corpus))),
+  );
+  return [[2, own], ...goldCourses(code, keep)];
 }
 
 export function teacherCourse(code: string): Course {

@@ -6,7 +6,7 @@ import iconv from "iconv-lite";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
-import { Files, readLabelled } from "../src/index.ts";
+import { Files, mine, readLabelled } from "../src/index.ts";
 import { csvCell } from "../src/io/csv-writer.ts";
 import { parseDate } from "../src/io/dates.ts";
 import { doxa, EXAMPLE, readCsv, scratch, toJsonLines } from "./helpers.ts";
@@ -18,6 +18,13 @@ const rows = [
 ];
 const columns = Object.keys(rows[0]);
 const csv = Papa.unparse(rows);
+const cleanRecords = rows.map(({ review, ...fields }, i) => ({ id: String(i + 1), text: review, fields }));
+const cleanTargets = await targetsOf(cleanRecords);
+
+async function targetsOf(input) {
+  await mine(input, { out: file("result") });
+  return readFileSync(file("result/targets.csv"), "utf8");
+}
 
 async function read(path, options) {
   const files = new Files([path], options);
@@ -47,9 +54,10 @@ test.each([
         }),
       ),
   ],
-])("%s gives the same records", async (name, content) => {
-  const { records } = await read(file(name, await content()));
-  expect(records).toEqual(rows.map(({ review, ...fields }, i) => ({ id: String(i + 1), text: review, fields })));
+])("%s gives the same records and targets", async (name, content) => {
+  const path = file(name, await content());
+  expect((await read(path)).records).toEqual(cleanRecords);
+  expect(await targetsOf(new Files([path]))).toBe(cleanTargets);
 });
 
 test.each([
