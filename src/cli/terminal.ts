@@ -1,5 +1,6 @@
 import type { ReadOptions } from "../io/records.ts";
 import type { StreamOptions } from "../jobs/extract.ts";
+import { widthOf } from "../text/wrapping.ts";
 
 /** The options that every command takes. */
 export interface SharedOptions extends StreamOptions, Pick<ReadOptions, "id" | "encoding"> {
@@ -22,10 +23,6 @@ export function messenger({ quiet }: SharedOptions): (message: string, isProblem
 export function readOptions(options: SharedOptions): ReadOptions {
   const { text, id, encoding } = options;
   return { text, id, encoding, onMessage: messenger(options) };
-}
-
-function widthOf(text: string): number {
-  return text.length + (text.match(/[\u2e80-\ua4cf\uff00-\uff60]/g)?.length ?? 0);
 }
 
 /** Columns lined up; those that hold numbers to the right. */

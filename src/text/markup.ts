@@ -1,19 +1,30 @@
 import { createRequire } from "node:module";
-import { type Rewritten, rewrite } from "./rewrite.ts";
+import { INVISIBLE, type Rewritten, rewrite } from "./rewrite.ts";
+import { isHardWrapped, unwrap } from "./wrapping.ts";
 
 /** Stands for a whole URL or e-mail address, whose words carry no opinion. */
 export const LINK = "\ufffc";
-/** Stands for an inline tag: it separates words without being a space. */
-export const INVISIBLE = "\u200b";
 
-const MAY_HOLD_MARKUP = /[<&@€\u0080-\u00bf]|:\/\/|www\./i;
+const MAY_HOLD_MARKUP = /[<>&@€*_`Õ\u0080-\u00bf]|^---|:\/\/|www\./i;
 const TAG_NAMES =
   "a|abbr|article|b|big|blockquote|body|br|center|cite|code|div|em|figure|font|h[1-6]|head|hr|html|i|iframe|img|input|" +
   "li|link|main|nav|header|footer|mark|meta|ol|p|pre|s|script|section|small|span|strike|strong|style|sub|sup|table|tbody|td|th|title|tr|u|ul|video";
 const TAG = new RegExp(`</?(?:${TAG_NAMES})(?:\\s+[\\w-]+\\s*=[^<>]{0,2000}|\\s*/?)>`, "gi");
-/** Scripts, styles and comments hold no prose. */
-const CODE = /<(?:script|style)\b[^<>]{0,500}>[^<]*<\/(?:script|style)>|<!--[^<>]*-->|<!doctype[^<>]*>/gi;
-const BLOCK_TAG = /^<\/?(?:blockquote|br|div|h[1-6r]|li|p|td|title|tr)\b/i;
+/** In a whole page, whatever looks like a tag is one, and a line break is a space. */
+const PAGE = /^\s*<(?:!doctype html|html)\b/i;
+const ANY_TAG = /<\/?[a-z][^<>]{0,20000}>/gi;
+/** Code, comments and a page's furniture hold no prose. Each search stops at the next opening, which keeps it linear. */
+const NOT_PROSE = new RegExp(
+  [
+    ...["script", "style", "svg", "noscript", "nav", "footer"].map(
+      (name) => `<${name}\\b[^<>]{0,2000}>(?:(?!<${name}\\b)[^])*?</${name}>`,
+    ),
+    "<!--(?:(?!<!--)[^])*?-->|<!doctype[^<>]*>",
+  ].join("|"),
+  "gi",
+);
+const BLOCK_TAG =
+  /^<\/?(?:article|aside|blockquote|br|button|d[dt]|div|figcaption|h[1-6r]|header|li|p|section|td|title|tr)\b/i;
 const ENTITY = /&(?:amp;)?#?\w{1,31};/g;
 const ADDRESS = /(?:https?:\/\/|\bwww\.)[!#-;=?-~]*[\w/=#]|\b[\w.+-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z]{2,24})+/gi;
 /** UTF-8 that was once read as Latin-1, as scrapers leave curly quotes and accents. */
@@ -32,6 +43,12 @@ const WINDOWS_MARKS: Record<string, string> = {
 const WINDOWS_MARK = new RegExp(`â€[${Object.keys(WINDOWS_MARKS).join("")}]`, "g");
 /** All of a Markdown link but its words. */
 const MARKDOWN_LINK = /\[(?=[^[\]\n]{1,200}\]\(http)|\]\(https?:[^\s()]{1,2000}\)/g;
+/** Front matter, and code between fences. */
+const MARKDOWN_CODE = /^---\r?\n[\w-]+:.{0,5000}?\n---(?=\r?\n)|(?<=^|\n)```[^`]*\n```/gs;
+const QUOTED_LINE = /^(?:> ?)+/gm;
+const EMPHASIS = /(?<![\w*])[*_]{1,3}[^\s*_][^*_]{0,300}(?<!\s)[*_]{1,3}(?![\w*])/g;
+/** Mac Roman's apostrophe, read as Windows-1252. */
+const MAC_APOSTROPHE = /(?<=[a-z])Õ(?=(?:[tsmd]|ll|[rv]e)\b)/g;
 
 let entities: typeof import("entities/decode") | undefined;
 
@@ -42,15 +59,23 @@ function decodeEntity(entity: string): string {
   return [...decoded].length === 1 ? decoded : entity;
 }
 
-/** Hides tags and addresses and decodes entities, keeping the way back to the original offsets. */
-export function stripMarkup(text: string): Rewritten {
+function hideMarkup(text: string): Rewritten {
   let clean: Rewritten = { text, origin: null };
-  if (!MAY_HOLD_MARKUP.test(text)) return clean;
   clean = rewrite(clean, TWICE_ENCODED, (bytes) => Buffer.from(bytes, "latin1").toString());
   clean = rewrite(clean, WINDOWS_MARK, (mark) => WINDOWS_MARKS[mark[2]]);
+  clean = rewrite(clean, MAC_APOSTROPHE, () => "’");
+  clean = rewrite(clean, MARKDOWN_CODE, () => INVISIBLE);
   clean = rewrite(clean, MARKDOWN_LINK, () => INVISIBLE);
+  clean = rewrite(clean, QUOTED_LINE, (marks) => " ".repeat(marks.length));
   clean = rewrite(clean, ENTITY, decodeEntity);
-  clean = rewrite(clean, CODE, () => INVISIBLE);
-  clean = rewrite(clean, TAG, (tag) => (BLOCK_TAG.test(tag) ? "\u2029" : INVISIBLE));
-  return rewrite(clean, ADDRESS, () => LINK);
+  clean = rewrite(clean, NOT_PROSE, () => INVISIBLE);
+  clean = rewrite(clean, PAGE.test(text) ? ANY_TAG : TAG, (tag) => (BLOCK_TAG.test(tag) ? "\u2029" : INVISIBLE));
+  clean = rewrite(clean, ADDRESS, () => LINK);
+  return rewrite(clean, EMPHASIS, (words) => words.replace(/[*_]/g, INVISIBLE));
+}
+
+/** Hides tags, addresses and hard wrapping, and decodes entities, keeping the way back to the original offsets. */
+export function stripMarkup(text: string): Rewritten {
+  const clean = MAY_HOLD_MARKUP.test(text) ? hideMarkup(text) : { text, origin: null };
+  return text.includes("\n") && (PAGE.test(text) || isHardWrapped(clean.text)) ? unwrap(clean) : clean;
 }

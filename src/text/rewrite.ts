@@ -5,6 +5,9 @@ export interface Rewritten {
   origin: Int32Array | null;
 }
 
+/** Stands for what is hidden: it separates words without being a space. */
+export const INVISIBLE = "\u200b";
+
 /** Replaces each match of a global pattern. Replacements must not be empty, or span ends would drift. */
 export function rewrite(source: Rewritten, pattern: RegExp, replace: (match: string) => string): Rewritten {
   const edits: number[] = [];
