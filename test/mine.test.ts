@@ -40,6 +40,13 @@ test("the example gives a folder whose counts are those of its sentences", () =>
   expect(readCsv(file("example/trend.csv"))[0].period).toBe("2026-01");
 });
 
+test("ratings out of five and out of ten are not averaged", async () => {
+  const rated = (rating) =>
+    file(`rated-${rating}.csv`, `rating,review\n${`${rating},The screen is great.\n`.repeat(10)}`);
+  const columnOf = async (...ratings) => (await mine(new Files(ratings.map(rated)))).run.columns.rating;
+  expect([await columnOf(4, 5), await columnOf(4, 9)]).toEqual(["rating", undefined]);
+});
+
 test("the workbook holds the same tables", async () => {
   await mine([{ text: "=The screen is great.", fields: { code: "007" } }], { out: file("book"), format: "xlsx" });
   const sheets = await readWorkbook(file("book/results.xlsx"));
@@ -239,6 +246,15 @@ describe("the result folder", () => {
         expect.objectContaining({ aspect: "Unseen" }),
       ]),
     );
+  });
+
+  test("keeps the user's bytes when their encoding is a guess", async () => {
+    const again = () => mine(["The price is high."], { out: file("guessed") });
+    await again();
+    const edited = Buffer.from("aspect,targets\n\xbc\xdb\xb8\xf1,price\n", "latin1");
+    file("guessed/aspects.csv", edited);
+    await again();
+    expect(readFileSync(file("guessed/aspects.edited.csv"))).toEqual(edited);
   });
 
   test("keeps a row that is only a note, and a key added to run.json; a name stands in one row", async () => {

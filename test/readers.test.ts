@@ -6,7 +6,7 @@ import iconv from "iconv-lite";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import writeWorkbook from "write-excel-file/node";
-import { Files, mine, readLabelled } from "../src/index.ts";
+import { extract, Files, mine, readLabelled } from "../src/index.ts";
 import { csvCell } from "../src/io/csv-writer.ts";
 import { parseDate } from "../src/io/dates.ts";
 import { doxa, EXAMPLE, readCsv, scratch, toJsonLines } from "./helpers.ts";
@@ -150,7 +150,88 @@ test("nested fields go by path, several columns are joined, and a folder holds a
   expect((await read(file("articles"))).texts).toEqual(["One.\nMore.", "Two."]);
 });
 
+const [first, second] = ["The sound is clear and the case is sturdy.", "The app is slow and it crashes a lot."];
+
 test.each([
+  ["pages.json", [first, second].map((review, page) => ({ page, reviews: [{ review }] }))],
+  ["products.json", [{ product: "Lark 2", reviews: [first, second] }]],
+  ["stores.json", { ios: [{ review: first }], android: [{ review: second }], users: [{ id: 1 }], page: 1 }],
+  ["by-id.json", { a: { review: first }, b: { review: second }, c: {} }],
+])("every review of %s is found", async (name, content) => {
+  expect((await read(file(name, JSON.stringify(content)))).texts).toEqual([first, second]);
+});
+
+test.each([
+  ["lists.json", JSON.stringify({ ios: [{ review: first + first }], android: [{ body: second }] }), '"android"'],
+  ["thread.json", JSON.stringify([{ body: first, replies: [{ body: second }] }]), '"replies.body" is not read'],
+  ["titles.csv", `title,body\nPoor battery,${first}\n`, '"title" is not read'],
+])("text that is left out of %s is named", async (name, content, message) => {
+  const messages = [];
+  await read(file(name, content), { onMessage: (one) => messages.push(one) });
+  expect(messages.join()).toContain(message);
+});
+
+test("files may spell a column differently, and a survey's extra header rows are no answers", async () => {
+  const files = new Files([
+    file("lower.csv", `product,review\nLark,${first}\n`),
+    file("upper.csv", `Product,Review\nWren,${second}\n`),
+  ]);
+  const products = [];
+  for await (const { fields } of files) products.push(fields.product);
+  expect(products).toEqual(["Lark", "Wren"]);
+  const survey = Papa.unparse([
+    ["StartDate", "EndDate", "Q1"],
+    ["Start Date", "End Date", "What did you think of it?"],
+    ["startDate", "endDate", "QID1"].map((id) => JSON.stringify({ ImportId: id })),
+    ["2026-01-08", "2026-01-08", first],
+  ]);
+  expect((await read(file("survey.csv", survey))).texts).toEqual([first]);
+});
+
+const ENGLISH = [
+  "The hotel was fine, but the bed was not",
+  "good. The staff of the restaurant, said",
+  "Ana Ruiz, were very friendly and quite",
+  "helpful.",
+];
+const CHINESE = [
+  "房间很大。服务员说酒店的早餐不",
+  "好吃，但是酒店前台的服务态度很",
+  "热情。晚上我们去楼下游泳，水不",
+  "干净。",
+];
+
+test.each([
+  ["wrapped.txt", ENGLISH.join("\r\n"), ENGLISH.join(" ")],
+  ["wrapped-zh.txt", `${CHINESE.join("\n")}\n`, CHINESE.join("")],
+  ["quote.md", `---\ntitle: Great trip\n---\n> ${ENGLISH.join("\n> ").replace("not", "**not**")}`, ENGLISH.join(" ")],
+  [
+    "page.html",
+    `<html><script async>if (a<b) "awful code"</script><nav>Best deals</nav><p>${ENGLISH.join("\n")}</p></html>`,
+    ENGLISH.join(" "),
+  ],
+])("%s says what its clean text says", async (name, content, clean) => {
+  const said = (text) =>
+    extract(text).opinions.map((o) => `${o.targetText} ${o.polarity} ${o.holderText}`.replace(/\s/g, ""));
+  expect((await read(file(name, content))).texts.map(said)).toEqual([said(clean)]);
+  expect(said(clean).length).toBeGreaterThan(1);
+});
+
+test.each([
+  [
+    [
+      "the battery is good and it lasts long",
+      "the screen is dim and it scratches too",
+      "the case is flimsy but it looks nice.",
+    ],
+  ],
+  [["房间很大，前台的服务也很热情", "早餐不好吃，而且品种也太少了", "位置很方便。"]],
+])("remarks of like length stay a record a line", async (lines) => {
+  expect((await read(file("remarks.txt", `${lines.join("\n")}\n`))).texts).toEqual(lines);
+});
+
+test.each([
+  ["notes.csv", `Tell us more,Comments\n${first},Called back\n${second},\n${first} Yes.,\n`, /several columns/],
   ["missing.csv", undefined, /does not exist/],
   ["empty.csv", "", /is empty/],
   ["numbers.csv", "a,b\n1,2\n", /no column of text.*--text/],

@@ -95,11 +95,8 @@ export async function* decode(
   let rest = "";
   let isFirst = true;
   for await (const chunk of bytes) {
-    if (!decoder && (!isAscii(chunk) || chunk.includes(0))) {
-      const guess = await detectEncoding(chunk);
-      if (!/^utf/i.test(guess)) onGuess(guess);
-      decoder = await decoderFor(guess);
-    }
+    const guess = !decoder && (!isAscii(chunk) || chunk.includes(0)) ? await detectEncoding(chunk) : undefined;
+    if (guess) decoder = await decoderFor(guess);
     let text = decoder ? decoder.write(chunk) : chunk.toString("latin1");
     if (isFirst) {
       text = text.replace(/^\ufeff+/, "");
@@ -112,6 +109,7 @@ export async function* decode(
       }
       isFirst = false;
     }
+    if (guess && !/^utf/i.test(guess)) onGuess(guess);
     // Old Macs end lines with a carriage return alone.
     if (!text.includes("\n")) text = text.replace(/\r(?!$)/g, "\n");
     const end = text.lastIndexOf("\n") + 1;

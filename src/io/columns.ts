@@ -10,7 +10,10 @@ const ONE_SIDE = /\b(?:positives?|negatives?|pros?|cons?|(?:dis)?like[sd]?)\b|[�
 /** The rows by which a table's text column is told. */
 export const SAMPLE_ROWS = 300;
 /** Without a telling name, the wordiest column must be this many times wordier than the next. */
-const CLEAR_LEAD = 2;
+export const CLEAR_LEAD = 2;
+const TITLE = /\b(?:title|headline|summary)\b|[标標][题題]|追[评評加]/;
+/** A column whose values have this many words on average holds prose rather than names. */
+const PROSE_WORDS = 5;
 
 /** A column's name as lower-case words: "reviewText" and "Review_Text" give "review text". */
 export function wordsOfName(name: string): string {
@@ -48,6 +51,12 @@ export function findColumn(names: string[], wanted: string): string | undefined 
     : names.find((name) => wordsOfName(name) !== "" && wordsOfName(name) === wordsOfName(wanted));
 }
 
+/** Whether a table has the main one's text, and all or most of the columns of the narrower of the two. */
+export function continuesTable(main: string[], text: string, names: string[]): boolean {
+  const shared = main.filter((column) => findColumn(names, column) !== undefined);
+  return shared.includes(text) && shared.length > 0.6 * Math.min(names.length, main.length);
+}
+
 export function requireColumn(names: string[], wanted: string, option: string, file: string): string {
   const found = findColumn(names, wanted);
   if (found === undefined)
@@ -61,6 +70,20 @@ export function wordiness(values: string[]): number {
     (sum, value) => sum + (value.slice(0, 2000).match(/\p{L}\s+\p{L}|\p{sc=Han}{2}|[\u3040-\u30ff]{2}/gu)?.length ?? 0),
     0,
   );
+}
+
+function mayBeText(name: string): boolean {
+  return !NOT_TEXT.test(wordsOfName(name)) || /review|comment/i.test(name);
+}
+
+/** The columns that hold something said: prose, or the title of a review. */
+export function proseColumns(columns: Map<string, string[]>): string[] {
+  return [...columns]
+    .filter(([name, values]) => {
+      const words = wordiness(values) / new Set(values).size;
+      return mayBeText(name) && words > (TITLE.test(wordsOfName(name)) ? 0 : PROSE_WORDS);
+    })
+    .map(([name]) => name);
 }
 
 export function guessTextColumn(columns: Map<string, string[]>, file: string): string {
@@ -78,27 +101,32 @@ export function guessTextColumn(columns: Map<string, string[]>, file: string): s
           .split(".")
           .at(-1) as string,
       ) &&
-      !/reply|response|回复/i.test(name) &&
+      !/reply|response|developer|回复/i.test(name) &&
       hasLetters(name),
   );
-  const candidates =
-    named.length > 0
-      ? named
-      : ranked.filter(
-          ({ name, words }) => words > 0 && (!NOT_TEXT.test(wordsOfName(name)) || /review|comment/i.test(name)),
-        );
+  const plausible = ranked.filter(({ name, words }) => words > 0 && mayBeText(name));
+  const candidates = named.length > 0 ? named : plausible;
   if (candidates.length === 0) {
     const empty = names.find(isTextName);
     if (empty !== undefined && columns.get(empty)?.length === 0) return empty;
     throw new InputError(`${file} has no column of text. Name one with --text; its columns are: ${listNames(names)}.`);
   }
   const isSide = (name: string): boolean => ONE_SIDE.test(wordsOfName(name));
-  const rivals = candidates.filter(
-    ({ name, words }) => CLEAR_LEAD * words >= candidates[0].words || (isSide(name) && isSide(candidates[0].name)),
-  );
+  const [best] = candidates;
+  const filled = (name: string): number => (columns.get(name) as string[]).length;
+  const rivals = [
+    ...candidates.filter(({ name, words }) => CLEAR_LEAD * words >= best.words || (isSide(name) && isSide(best.name))),
+    // A survey's "Comments" may be a few notes beside the answers.
+    ...plausible.filter(
+      ({ name, words }) =>
+        words > CLEAR_LEAD * best.words &&
+        filled(name) > CLEAR_LEAD * filled(best.name) &&
+        proseColumns(columns).includes(name),
+    ),
+  ];
   if (rivals.length > 1)
     throw new InputError(
       `${file} has several columns that could be the text: ${listNames(rivals.map(({ name }) => name))}. Choose with --text, or repeat it to join them.`,
     );
-  return candidates[0].name;
+  return best.name;
 }

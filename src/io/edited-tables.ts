@@ -18,10 +18,10 @@ export const TARGET_SEPARATOR = "; ";
 const NO = /^(?:|no?|false|0|否)$/i;
 
 /** Rows that share a name are one aspect. A row without targets stands for its own name. */
-export async function readAspectRules(path: string): Promise<AspectRule[]> {
+export async function readAspectRules(path: string, onDoubt: () => void): Promise<AspectRule[]> {
   const rules = new Map<string, AspectRule>();
   const owners = new Map<string, number>();
-  for (const { line, cells } of await readTable(path, ["aspect", "targets"], ASPECT_COLUMNS)) {
+  for (const { line, cells } of await readTable(path, ["aspect", "targets"], ASPECT_COLUMNS, onDoubt)) {
     const targets = (cells.targets || cells.aspect)
       .split(/[;；\n]|, /)
       .map((target) => target.trim())
@@ -61,8 +61,8 @@ export interface SpeakerRule {
   notes: Record<string, string>;
 }
 
-export async function readSpeakerRules(path: string): Promise<Map<string, SpeakerRule>> {
-  const rows = await readTable(path, ["name", "speaker"], SPEAKER_COLUMNS);
+export async function readSpeakerRules(path: string, onDoubt: () => void): Promise<Map<string, SpeakerRule>> {
+  const rows = await readTable(path, ["name", "speaker"], SPEAKER_COLUMNS, onDoubt);
   return new Map(
     rows.map(({ cells: { name, speaker, count: _count, ...notes } }) => [name, { speaker: speaker || name, notes }]),
   );

@@ -13,8 +13,11 @@ export interface FacetColumns {
 const PRODUCT =
   /\b(?:product|item|variation|variant|model|brand|hotel|restaurant|business|shop|store|app|sku|asin)\b|商品|[产產]品|型[号號]|品牌|店|商[家户]|餐[厅廳]/;
 const NOT_PRODUCT = /\b(?:user|reviewer|author|url|link|price|image|rating|count|version|extracted)\b/;
-const DATE = /\b(?:date|time|timestamp|at|created|updated|published|posted|day)\b|日期|[时時][间間]/;
+const DATE = /\b(?:date|time|timestamp|at|created|updated|published|posted|submitted|day)\b|日期|[时時][间間]/;
+const NOT_DATE = /\b(?:account|(?:user|member) (?:created|since)|birth|joined|reply|replied)\b|回[复覆]|[注註][册冊]/;
 const RATING = /\b(?:rating|stars?|score|overall)\b|[评評得打]分|星/;
+/** A "score" above this counts votes. */
+const TOP_SCORE = 10;
 const MOSTLY = 0.8;
 
 /** The first number in "4", "4,5", "4/5" or "4.0 out of 5 stars", or the stars in "★★★★☆"; NaN for none. */
@@ -53,7 +56,7 @@ export function findFacetColumns(sample: Values[], named: FacetColumns): FacetCo
       return [...columns].find(([name, values]) => values.length > 0 && wordsOfName(name) === role)?.[0];
     return found.length === 1 ? found[0] : found.find((name) => preferred.test(wordsOfName(name)));
   };
-  const mostly = (test: (value: string) => boolean) => (values: string[]) =>
+  const mostly = (values: string[], test: (value: string) => boolean): boolean =>
     values.filter(test).length >= MOSTLY * values.length;
   return {
     by: find(
@@ -65,13 +68,15 @@ export function findFacetColumns(sample: Values[], named: FacetColumns): FacetCo
     date: find(
       "date",
       DATE,
-      mostly((value) => parseDate(value).some(Number.isFinite)),
-      /^(?:date|at|time)$|review|created|评论|評論/,
+      (values, name) => !NOT_DATE.test(name) && mostly(values, (value) => parseDate(value).some(Number.isFinite)),
+      /^(?:date|at|time)$|review|created|submitted|recorded|评论|評論/,
     ),
     rating: find(
       "rating",
       RATING,
-      mostly((value) => !Number.isNaN(parseRating(value))),
+      (values, name) =>
+        mostly(values, (value) => !Number.isNaN(parseRating(value))) &&
+        !(name.endsWith("score") && values.some((value) => parseRating(value) > TOP_SCORE && !ratingScale(value))),
       /^(?:rating|stars?|score)$|overall|总|總/,
     ),
   };

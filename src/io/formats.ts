@@ -1,5 +1,6 @@
 import { InputError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
+import { isHardWrapped } from "../text/wrapping.ts";
 import { decode, linesOf, peek, readBytes, readWhole, STANDARD_INPUT } from "./bytes.ts";
 import { isJsonLines, readJson, readJsonLines } from "./json-reader.ts";
 import type { Reporter, Row } from "./rows.ts";
@@ -56,13 +57,16 @@ async function* rowsOf(
     decode(
       bytes,
       name,
-      (guess) => reporter.note(`reading it as ${guess}; if the text looks garbled, set --encoding`),
+      (guess) => reporter.note(`reading it as ${guess}; if the text looks garbled, set --encoding`, true),
       options.encoding,
       extension === "json" || magic?.[0] === "[" ? LIMITS.wholeFile : LIMITS.row,
     ),
   );
   if (head === undefined) return;
-  if (options.isArticle) return yield [{ line: 1, values: { text: (await readWhole(text, name)).join("").trimEnd() } }];
+  const article = async (): Promise<Row[]> => [
+    { line: 1, values: { text: (await readWhole(text, name)).join("").trimEnd() } },
+  ];
+  if (options.isArticle) return yield await article();
   const isTable = extension === "csv" || extension === "tsv";
   if (
     (/^(?:jsonl|ndjson)$/.test(extension) && !/^\s*\[\s*\{/.test(head)) ||
@@ -79,6 +83,10 @@ async function* rowsOf(
     const { readCsv, startsWithHeader } = await import("./csv-reader.ts");
     if (isTable || startsWithHeader(head, options.text?.filter((column) => column !== "text") ?? []))
       return yield* readCsv(text, head, name, reporter, options);
+  }
+  if (isHardWrapped(head)) {
+    reporter.note("reading it as one article, as its lines break in mid-sentence");
+    return yield await article();
   }
   for await (const lines of linesOf(text)) yield lines.map(([line, words]) => ({ line, values: { text: words } }));
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 import { linesOf, readWhole } from "./bytes.ts";
-import { isTextName } from "./columns.ts";
+import { columnsOf, continuesTable, isTextName, listNames, proseColumns, SAMPLE_ROWS, wordiness } from "./columns.ts";
 import { checkNesting, isPlainObject, type Reporter, type Row } from "./rows.ts";
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -51,21 +51,57 @@ export async function* readJsonLines(
   }
 }
 
-/** The records of a document: itself if it is a list, else its bulkiest list, as in `{"feed": {"entry": [...]}}`. */
-function recordsOf(value: unknown): unknown[] {
-  if (Array.isArray(value)) return value;
+interface Found {
+  records: unknown[];
+  /** Paths of the lists that hold prose and are not among the records. */
+  leftOut: string[];
+}
+
+function sampleColumns(records: unknown[]): Map<string, string[]> {
+  return columnsOf(records.slice(0, SAMPLE_ROWS).map((record) => (isPlainObject(record) ? record : { text: record })));
+}
+
+/**
+ * The records of a document: itself if it is a list, else its bulkiest list, as in `{"feed": {"entry": [...]}}`, and
+ * every list beside that with much the same fields.
+ */
+function recordsOf(value: unknown): Found {
+  if (Array.isArray(value)) return { records: value, leftOut: [] };
+  const alone = { records: [value], leftOut: [] };
   if (
     !isPlainObject(value) ||
     Object.entries(value).some(([key, inner]) => typeof inner === "string" && key !== "message" && isTextName(key))
   )
-    return [value];
-  const lists = Object.values(value)
-    .filter((inner) => typeof inner === "object" && inner !== null)
-    .map(recordsOf);
-  const size = (list: unknown): number => JSON.stringify(list).length;
-  const best = lists.sort((a, b) => size(b) - size(a))[0];
-  if (best && 2 * size(best) > size(value)) return best;
-  return lists.length > 1 && lists.length === Object.keys(value).length ? lists.flat() : [value];
+    return alone;
+  const size = (part: unknown): number => JSON.stringify(part).length;
+  const lists = Object.entries(value)
+    .filter(([, inner]) => typeof inner === "object" && inner !== null)
+    .map(([key, inner]) => ({ key, isList: Array.isArray(inner), ...recordsOf(inner) }));
+  if (lists.length === 0) return alone;
+  const sizes = lists.map(({ records }) => size(records));
+  const largest = sizes.reduce((a, b) => Math.max(a, b));
+  const best = lists[sizes.indexOf(largest)];
+  const main = sampleColumns(best.records);
+  const [[text] = [""]] = [...main].sort(([, a], [, b]) => wordiness(b) - wordiness(a));
+  // An object of records by id, or of lists by product.
+  const isCollection = lists.length > 1 && lists.length === Object.keys(value).length && 2 * largest <= size(value);
+  const read = lists.filter(
+    (list) =>
+      isCollection || list === best || continuesTable([...main.keys()], text, [...sampleColumns(list.records).keys()]),
+  );
+  if (!isCollection && 2 * size(read.map(({ records }) => records)) <= size(value)) return alone;
+  const chosen = new Set(read);
+  return {
+    records: read.flatMap(({ key, isList, records }) =>
+      isList && read.length > 1
+        ? records.map((record) => (isPlainObject(record) ? { list: key, ...record } : record))
+        : records,
+    ),
+    leftOut: lists.flatMap((list) => [
+      ...(chosen.has(list) || proseColumns(sampleColumns(list.records)).length === 0 ? [] : [list.key]),
+      ...list.leftOut.map((path) => `${list.key}.${path}`),
+    ]),
+  };
 }
 
 export async function* readJson(
@@ -83,5 +119,11 @@ export async function* readJson(
     throw new InputError(`${name} is not valid JSON${where}. Mend it, or export it again.`);
   }
   checkNesting(document, () => name);
-  yield recordsOf(document).flatMap((value, i) => toRows(value, i + 1, name, reporter));
+  const { records, leftOut } = recordsOf(document);
+  if (leftOut.length > 0)
+    reporter.note(
+      `did not read ${listNames(leftOut)}, whose fields differ from the main list's; save each as a file of its own`,
+      true,
+    );
+  yield records.flatMap((value, i) => toRows(value, i + 1, name, reporter));
 }

@@ -4,8 +4,18 @@ import { InputError } from "../errors.ts";
 import { counted, formatCount, LIMITS } from "../limits.ts";
 import type { InputRecord } from "../text/record.ts";
 import { STANDARD_INPUT } from "./bytes.ts";
-import { columnsOf, findColumn, guessTextColumn, listNames, requireColumn, SAMPLE_ROWS } from "./columns.ts";
+import {
+  columnsOf,
+  findColumn,
+  guessTextColumn,
+  listNames,
+  proseColumns,
+  requireColumn,
+  SAMPLE_ROWS,
+  wordsOfName,
+} from "./columns.ts";
 import { displayName, extensionOf, type FormatOptions, readRows } from "./formats.ts";
+import { listOfRecords, nestedLists, unnest } from "./nested-lists.ts";
 import { cellText, flatten, isPlainObject, type Reporter, type Row, type Values } from "./rows.ts";
 
 export interface ReadOptions {
@@ -43,6 +53,8 @@ export interface PlacedRecord {
 const LISTED_SKIPS = 10_000;
 const PRINTED_SKIPS = 20;
 const ARTICLE = /^(?:txt|text|md|html?|)$/;
+/** These are articles wherever they are. */
+const MARKED_UP = /^(?:md|html?)$/;
 const TABLE = /^(?:csv|tsv|xlsx|json|jsonl|ndjson|parquet)$/;
 /** Keys of Doxa's own output, which a new analysis replaces. */
 const ANNOTATIONS = ["lang", "opinionated", "opinions", "statements", "sentences"];
@@ -76,11 +88,17 @@ interface Layout {
   text: string[];
   id?: string;
   doc?: string;
+  /** The nested list whose items are the records. */
+  list?: string;
+  /** Columns that an earlier file spelled otherwise. */
+  respelled?: Map<string, string>;
 }
 
 /** Records from files, folders of articles, and standard input ("-"). It can be given to `extractAll` and `mine`. */
 export class Files implements AsyncIterable<InputRecord> {
   readonly report: ReadReport = { textColumns: {}, skipped: 0, skippedRows: [] };
+  /** The first record read from each file. */
+  readonly firstRecords = new WeakSet<InputRecord>();
   private readonly files: { path: string; isArticle: boolean }[];
 
   constructor(
@@ -91,7 +109,7 @@ export class Files implements AsyncIterable<InputRecord> {
       const stats = path === STANDARD_INPUT ? undefined : statSync(path, { throwIfNoEntry: false });
       if (!stats && path !== STANDARD_INPUT)
         throw new InputError(`${path} does not exist. Check the name and the folder.`);
-      return stats?.isDirectory() ? this.listFolder(path) : [{ path, isArticle: false }];
+      return stats?.isDirectory() ? this.listFolder(path) : [{ path, isArticle: MARKED_UP.test(extensionOf(path)) }];
     });
   }
 
@@ -115,6 +133,7 @@ export class Files implements AsyncIterable<InputRecord> {
 
   async *batches(): AsyncGenerator<PlacedRecord[]> {
     const text = this.options.text === undefined ? undefined : [this.options.text].flat();
+    const spellings = new Map<string, string>();
     let lastDoc: InputRecord["doc"];
     for (const { path, isArticle } of this.files) {
       const file = displayName(path);
@@ -126,16 +145,20 @@ export class Files implements AsyncIterable<InputRecord> {
       const skippedBefore = this.report.skipped;
       for await (const rows of readRows(path, { ...this.options, text, isArticle }, reporter)) {
         if (rows.length === 0) continue;
-        layout ??= isArticle ? { text: ["text"] } : this.layoutOf(rows, text, file);
+        layout ??= isArticle ? { text: ["text"] } : this.layoutOf(rows, text, file, spellings);
         const batch: PlacedRecord[] = [];
-        for (const row of rows) {
+        for (const row of layout.list === undefined ? rows : unnest(rows, layout.list)) {
           const number = ++count;
           const record = toRecord(
             ownColumns(row.values),
             layout,
             isArticle ? path : this.files.length > 1 ? `${path}:${number}` : String(number),
           );
-          if (!record) reporter.skip(row.line, `it has no text in ${listNames(layout.text)}`);
+          if (!record)
+            reporter.skip(
+              row.line,
+              `${layout.list === undefined ? "it" : "an item in it"} has no text in ${listNames(layout.text)}`,
+            );
           else {
             checkTextLength(record.text, `${file}, line ${row.line},`);
             if (record.text.includes("\ufffd") && damaged++ < PRINTED_SKIPS)
@@ -143,6 +166,7 @@ export class Files implements AsyncIterable<InputRecord> {
                 `${file}, line ${row.line}: kept, but some of its characters are damaged. If many are, set --encoding.`,
                 true,
               );
+            if (number === 1) this.firstRecords.add(record);
             lastDoc = record.doc;
             // A document ends with its file, though the next file may number its own alike.
             if (record.doc !== undefined && record.doc === docBefore) record.doc = `${path}:${record.doc}`;
@@ -184,7 +208,7 @@ export class Files implements AsyncIterable<InputRecord> {
 
   private reporterFor(file: string): Reporter {
     return {
-      note: (message) => this.options.onMessage?.(`${file}: ${message}.`, false),
+      note: (message, isProblem = false) => this.options.onMessage?.(`${file}: ${message}.`, isProblem),
       skip: (line, reason) => {
         if (this.options.isGold) throw new InputError(`${file}, line ${line}: ${reason}.`);
         if (this.report.skipped++ < LISTED_SKIPS) this.report.skippedRows.push({ file, line, reason });
@@ -194,8 +218,17 @@ export class Files implements AsyncIterable<InputRecord> {
     };
   }
 
-  private layoutOf(rows: Row[], wanted: string[] | undefined, file: string): Layout {
-    const columns = columnsOf(rows.slice(0, SAMPLE_ROWS).map((row) => ownColumns(row.values)));
+  /** `spellings` holds the first spelling of each column's name, across files. */
+  private layoutOf(rows: Row[], wanted: string[] | undefined, file: string, spellings: Map<string, string>): Layout {
+    const sampleOf = (all: Row[]): Values[] => all.slice(0, SAMPLE_ROWS).map((row) => ownColumns(row.values));
+    const list = this.options.isGold
+      ? undefined
+      : listOfRecords(
+          sampleOf(rows),
+          wanted?.flatMap((column) => column.split(",")),
+        );
+    const sample = sampleOf(list === undefined ? rows : unnest(rows.slice(0, SAMPLE_ROWS), list));
+    const columns = columnsOf(sample);
     const names = [...columns.keys()];
     const named = wanted?.flatMap((column) => (findColumn(names, column) === undefined ? column.split(",") : column));
     const text = named?.map((column) => requireColumn(names, column.trim(), "--text", file)) ?? [
@@ -204,9 +237,26 @@ export class Files implements AsyncIterable<InputRecord> {
     this.report.textColumns[file] = text;
     if (!wanted && (text[0] !== "text" || (names.length > 1 && !this.options.isGold)))
       this.options.onMessage?.(`${file}: reading the text from the column ${listNames(text)}.`, false);
+    const unread =
+      wanted || this.options.isGold
+        ? []
+        : [columns, ...nestedLists(sample).map((inner) => inner.columns)]
+            .flatMap(proseColumns)
+            .filter((name) => name !== text[0]);
+    if (unread.length > 0)
+      this.options.onMessage?.(
+        `${file}: the text in ${listNames(unread)} is not read; --text names the columns to read.`,
+        false,
+      );
     const id =
       this.options.id === undefined ? findColumn(names, "id") : requireColumn(names, this.options.id, "--id", file);
-    return { text, id, doc: findColumn(names, "doc") };
+    const respelled = new Map<string, string>();
+    for (const name of names) {
+      const first = spellings.get(wordsOfName(name) || name);
+      if (first === undefined) spellings.set(wordsOfName(name) || name, name);
+      else if (!columns.has(first) && findColumn(names, first) === name) respelled.set(name, first);
+    }
+    return { text, id, doc: findColumn(names, "doc"), list, respelled };
   }
 }
 
@@ -233,6 +283,8 @@ function toRecord(values: ReturnType<typeof ownColumns>, layout: Layout, rowId: 
     id: keyAt(values, layout.id) ?? rowId,
     doc: keyAt(values, layout.doc),
     text,
-    fields: Object.fromEntries(others),
+    fields: Object.fromEntries(
+      layout.respelled?.size ? others.map(([key, value]) => [layout.respelled?.get(key) ?? key, value]) : others,
+    ),
   };
 }

@@ -14,7 +14,8 @@ export interface Row {
 export interface Reporter {
   /** A row that cannot be used. */
   skip(line: number, reason: string): void;
-  note(message: string): void;
+  /** `isProblem` if data may be lost or misread. */
+  note(message: string, isProblem?: boolean): void;
 }
 
 export function isPlainObject(value: unknown): value is Values {

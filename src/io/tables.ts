@@ -9,10 +9,18 @@ export interface TableRow {
   cells: Record<string, string>;
 }
 
-/** A small table that Doxa wrote and a user may have edited. The `required` columns are found in any letter case. */
-export async function readTable(path: string, required: string[], optional: string[] = []): Promise<TableRow[]> {
+/**
+ * A small table that Doxa wrote and a user may have edited. The `required` columns are found in any letter case.
+ * `onDoubt` is called if its encoding had to be guessed.
+ */
+export async function readTable(
+  path: string,
+  required: string[],
+  optional: string[] = [],
+  onDoubt?: () => void,
+): Promise<TableRow[]> {
   const reporter: Reporter = {
-    note: () => {},
+    note: (_message, isProblem) => isProblem && onDoubt?.(),
     skip: (line, reason) => {
       throw new InputError(`${path}, line ${line}: ${reason}.`);
     },

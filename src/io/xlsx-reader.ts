@@ -2,7 +2,7 @@ import { Unzip, UnzipInflate } from "fflate";
 import readWorkbook from "read-excel-file/node";
 import { InputError } from "../errors.ts";
 import { formatCount, LIMITS } from "../limits.ts";
-import { findColumn, isTextName, listNames, SAMPLE_ROWS, wordiness } from "./columns.ts";
+import { continuesTable, findColumn, isTextName, listNames, SAMPLE_ROWS, wordiness } from "./columns.ts";
 import { findHeader, isBlank, toValues } from "./header.ts";
 import { cellText, plainValue, type Reporter, type Row } from "./rows.ts";
 import { type SheetLayout, sheetLayouts } from "./xlsx-layout.ts";
@@ -70,12 +70,6 @@ function toSheet(sheet: string, data: unknown[][], { merges }: SheetLayout, want
   return { sheet, notes, names, rows, text };
 }
 
-/** Whether a sheet has the main one's text, and all or most of the columns of the narrower of the two. */
-function continues(main: Sheet, { names }: Sheet): boolean {
-  const shared = main.names.filter((column) => findColumn(names, column) !== undefined);
-  return shared.includes(main.text.name) && shared.length > 0.6 * Math.min(names.length, main.names.length);
-}
-
 /** The visible sheet with the most text, and every other that continues it. */
 export async function* readXlsx(
   bytes: Buffer,
@@ -101,7 +95,7 @@ export async function* readXlsx(
     return layout.isHidden ? [] : [toSheet(sheet, data, layout, columns)].filter(({ rows }) => rows.length > 0);
   });
   const [main] = sheets.toSorted((a, b) => b.text.weight - a.text.weight);
-  const read = sheets.filter((sheet) => continues(main, sheet));
+  const read = sheets.filter((sheet) => continuesTable(main.names, main.text.name, sheet.names));
   for (const { sheet } of sheets.filter((one) => !read.includes(one)))
     reporter.note(`its sheet "${sheet}" was not read, as its columns differ from those of "${main.sheet}"`);
   if (read.length > 1) reporter.note(`reading the sheets ${listNames(read.map(({ sheet }) => sheet))}`);

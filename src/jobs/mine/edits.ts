@@ -35,11 +35,20 @@ export async function readEdits(options: MineOptions, folder: OwnedFolder | unde
     // Corrections that live only in the folder are kept when another file takes their place.
     else if (wasApplied && earlier?.options[table] !== source) absorbed[name] = "";
   }
+  const doubting = (name: string) => (): void => {
+    // The user's own bytes are kept, in case the guess is wrong.
+    delete absorbed[name];
+    options.onMessage?.(
+      `${sources[name]} is not in Unicode, so its encoding was guessed. If its names come out garbled, save it as "CSV UTF-8".`,
+      true,
+    );
+  };
   return {
     sources,
     absorbed,
-    aspects: "aspects.csv" in sources ? await readAspectRules(sources["aspects.csv"]) : [],
-    speakers: "speakers.csv" in sources ? await readSpeakerRules(sources["speakers.csv"]) : new Map(),
+    aspects: "aspects.csv" in sources ? await readAspectRules(sources["aspects.csv"], doubting("aspects.csv")) : [],
+    speakers:
+      "speakers.csv" in sources ? await readSpeakerRules(sources["speakers.csv"], doubting("speakers.csv")) : new Map(),
   };
 }
 

@@ -24,7 +24,7 @@ export async function* spool(
   engine: Engine,
   runner: Runner,
 ): AsyncGenerator<number> {
-  const survey = new InputSurvey(options);
+  const survey = new InputSurvey(options, (record) => input instanceof Files && input.firstRecords.has(record));
   const isAbout = options.about === undefined ? undefined : mentionTest(options.about, engine);
   let read = 0;
   runner.shardCount = 0;

@@ -2,7 +2,8 @@ import { crc32 } from "node:zlib";
 import { addCount } from "../../corpus/sketch.ts";
 import { InputError } from "../../errors.ts";
 import { DateColumn, type DateReading } from "../../io/date-column.ts";
-import { type FacetColumns, findFacetColumns, groupKey, parseRating, ratingScale } from "../../io/facet-columns.ts";
+import { type FacetColumns, findFacetColumns, groupKey } from "../../io/facet-columns.ts";
+import { RatingColumn } from "../../io/rating-column.ts";
 import { cellText, flatten, type Values } from "../../io/rows.ts";
 import { mix } from "../../learn/hashing.ts";
 import { formatCount, LIMITS } from "../../limits.ts";
@@ -43,12 +44,15 @@ export class InputSurvey {
   /** By `groupKey`: the first spelling met, and the number of records. */
   private readonly groups = new Map<string, [name: string, records: number]>();
   private readonly dates = new DateColumn();
-  private readonly ratings = { unread: 0, scales: new Set<string>() };
+  private readonly ratings = new RatingColumn();
   /** Records that lack a facet's column altogether, as when files name it differently. */
   private readonly lacking = new Map<string, number>();
   private facets?: FacetColumns;
 
-  constructor(private readonly named: FacetColumns & { dateOrder?: string }) {}
+  constructor(
+    private readonly named: FacetColumns & { dateOrder?: string },
+    private readonly startsFile: (record: InputRecord) => boolean,
+  ) {}
 
   add(records: InputRecord[]): void {
     const facets = this.findFacets(records);
@@ -58,6 +62,7 @@ export class InputSurvey {
       this.counts.records++;
       if (!/\S/.test(record.text)) this.counts.empty++;
       else if (this.wasSeen(record.text)) this.counts.repeated++;
+      if (this.startsFile(record)) this.ratings.endFile();
       this.addFacets(fields, facets);
     }
     if (this.columns.size > LIMITS.columns)
@@ -76,17 +81,9 @@ export class InputSurvey {
     const { reading, refusal, messages } = this.dates.finish(columns.date, this.named.dateOrder);
     if (refusal && this.named.date !== undefined) throw new InputError(`${refusal}.`);
     if (refusal) [columns.date, messages[0]] = [undefined, `${refusal}; no trend is drawn.`];
-    const { unread, scales } = this.ratings;
-    if (unread > 0)
-      messages.push(
-        `Values in the column "${columns.rating}" that are not numbers, and are left out of the mean ratings: ${formatCount(unread)}.`,
-      );
-    if (scales.size > 1) {
-      messages.push(
-        `The column "${columns.rating}" mixes scales (out of ${[...scales].join(", ")}), so no mean is given.`,
-      );
-      columns.rating = undefined;
-    }
+    const ratings = this.ratings.finish(columns.rating, this.named.rating !== undefined);
+    messages.push(...ratings.messages);
+    if (ratings.isMixed) columns.rating = undefined;
     for (const [column, count] of this.lacking)
       messages.push(
         `Records that lack the column "${column}": ${formatCount(count)}. If they have it under another name, rename that.`,
@@ -127,10 +124,7 @@ export class InputSurvey {
       group[1]++;
     }
     this.dates.add(facetText(fields, date));
-    const written = facetText(fields, rating);
-    if (written && Number.isNaN(parseRating(written))) this.ratings.unread++;
-    const scale = ratingScale(written);
-    if (scale && this.ratings.scales.size < 3) this.ratings.scales.add(scale);
+    this.ratings.add(facetText(fields, rating));
   }
 
   private wasSeen(text: string): boolean {
