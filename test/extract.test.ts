@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { extract, extractAll } from "../src/index.ts";
+import { extract, extractAll, mine } from "../src/index.ts";
 import { CLI, doxa, fromJsonLines, largeCorpus, ROOT, scratch, toJsonLines } from "./helpers.ts";
 
 const file = scratch();
@@ -165,4 +165,25 @@ test("a worker that dies mid-task stops the command with a message", () => {
 test("the shipped postech model finds holders", () => {
   const { statements } = extract("The senator said on Monday that the bill would pass.", { method: "postech" });
   expect(statements.map((s) => s.holderText)).toEqual(["The senator"]);
+});
+
+test("bodies keep their whole names, and markup stays out of a name", async () => {
+  const { holders } = await mine([
+    "The Labour Party said the plan is reckless. The Republican Party said the plan is excellent.",
+    "The Finance Ministry said the budget is poor. The Federal Reserve said the economy is strong.",
+    "<p><b>Ana</b> Mu&ntilde;oz said the toll is unfair.</p>",
+  ]);
+  expect(holders.map(({ holder }) => holder).sort()).toEqual([
+    "Ana Muñoz",
+    "Federal Reserve",
+    "Finance Ministry",
+    "Labour Party",
+    "Republican Party",
+  ]);
+});
+
+test("across articles a rare surname joins its full name, and a country does not", async () => {
+  const names = ["Lena Okafor", "Okafor", "Steve Israel", "Israel"];
+  const { holders } = await mine(names.map((name) => `${name} said the plan is reckless.`));
+  expect(holders.map(({ holder }) => holder).sort()).toEqual(["Israel", "Lena Okafor", "Steve Israel"]);
 });

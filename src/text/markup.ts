@@ -11,7 +11,7 @@ const TAG_NAMES =
   "li|link|main|nav|header|footer|mark|meta|ol|p|pre|s|script|section|small|span|strike|strong|style|sub|sup|table|tbody|td|th|title|tr|u|ul|video";
 const TAG = new RegExp(`</?(?:${TAG_NAMES})(?:\\s+[\\w-]+\\s*=[^<>]{0,2000}|\\s*/?)>`, "gi");
 /** In a whole page, whatever looks like a tag is one, and a line break is a space. */
-const PAGE = /^\s*<(?:!doctype html|html)\b/i;
+const PAGE = /^\s*(?:<[?!][^<>]{0,2000}>\s*){0,5}<(?:!doctype html|html)\b/i;
 const ANY_TAG = /<\/?[a-z][^<>]{0,20000}>/gi;
 /** Code, comments and a page's furniture hold no prose. Each search stops at the next opening, which keeps it linear. */
 const NOT_PROSE = new RegExp(
@@ -19,7 +19,7 @@ const NOT_PROSE = new RegExp(
     ...["script", "style", "svg", "noscript", "nav", "footer"].map(
       (name) => `<${name}\\b[^<>]{0,2000}>(?:(?!<${name}\\b)[^])*?</${name}>`,
     ),
-    "<!--(?:(?!<!--)[^])*?-->|<!doctype[^<>]*>",
+    "<!--(?:(?!<!--)[^])*?-->|<(?:!doctype|\\?xml)[^<>]*>",
   ].join("|"),
   "gi",
 );
@@ -44,7 +44,8 @@ const WINDOWS_MARK = new RegExp(`â€[${Object.keys(WINDOWS_MARKS).join("")}]`,
 /** All of a Markdown link but its words. */
 const MARKDOWN_LINK = /\[(?=[^[\]\n]{1,200}\]\(http)|\]\(https?:[^\s()]{1,2000}\)/g;
 /** Front matter, and code between fences. */
-const MARKDOWN_CODE = /^---\r?\n[\w-]+:.{0,5000}?\n---(?=\r?\n)|(?<=^|\n)```[^`]*\n```/gs;
+const MARKDOWN_CODE =
+  /^---(?=(?:[^\n]*\n){1,30}(?:title|date|layout|author):).{0,5000}?\n---(?=\r?\n)|(?<=^|\n)```.*?\n```/gs;
 const QUOTED_LINE = /^(?:> ?)+/gm;
 const EMPHASIS = /(?<![\w*])[*_]{1,3}[^\s*_][^*_]{0,300}(?<!\s)[*_]{1,3}(?![\w*])/g;
 /** Mac Roman's apostrophe, read as Windows-1252. */
@@ -78,4 +79,9 @@ function hideMarkup(text: string): Rewritten {
 export function stripMarkup(text: string): Rewritten {
   const clean = MAY_HOLD_MARKUP.test(text) ? hideMarkup(text) : { text, origin: null };
   return text.includes("\n") && (PAGE.test(text) || isHardWrapped(clean.text)) ? unwrap(clean) : clean;
+}
+
+/** A few words, such as a name, as a reader sees them. */
+export function plainWords(text: string): string {
+  return stripMarkup(text).text.replaceAll(INVISIBLE, "").replace(/\s+/g, " ");
 }

@@ -4,7 +4,7 @@ import { mergeSpeakers } from "../../corpus/speaker-names.ts";
 import { type AspectRule, readAspectRules, readSpeakerRules, type SpeakerRule } from "../../io/edited-tables.ts";
 import { groupKey } from "../../io/facet-columns.ts";
 import { fileChecksum, type OwnedFolder } from "../../io/owned-folder.ts";
-import type { Names } from "../../text/language.ts";
+import type { Language } from "../../text/language.ts";
 import type { MineOptions } from "./options.ts";
 import type { Run } from "./run-summary.ts";
 
@@ -59,7 +59,11 @@ export interface SpeakerRow extends Partial<SpeakerRule> {
 }
 
 /** Who each name counts as, the commonest first: as the user says, else as merged across articles. */
-export function speakerRows(counts: Map<string, number>, languages: Names[], { speakers: rules }: Edits): SpeakerRow[] {
+export function speakerRows(
+  counts: Map<string, number>,
+  languages: Language[],
+  { speakers: rules }: Edits,
+): SpeakerRow[] {
   const merged = mergeSpeakers(counts, languages);
   const rulesByKey = new Map([...rules].map(([name, rule]) => [groupKey(name), rule]));
   const ruleFor = (name: string): SpeakerRule | undefined => rules.get(name) ?? rulesByKey.get(groupKey(name));

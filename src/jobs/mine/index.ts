@@ -70,11 +70,7 @@ async function runPasses(
   const languageOf = (code: string): Language => engine.pipeline(code)?.language as Language;
   const { evidence, floors } = await learnCorpus(runner, settings, described.sentences, languageOf);
   const ranking = runner.timed("ranking", () => rank(evidence));
-  const speakers = speakerRows(
-    counts.speakers,
-    [...counts.sentences.keys()].map((code) => languageOf(code).names),
-    edits,
-  );
+  const speakers = speakerRows(counts.speakers, [...counts.sentences.keys()].map(languageOf), edits);
   const selection = chooseTargets(evidence, ranking, engine, {
     ...options,
     rules: edits.aspects,

@@ -1,4 +1,5 @@
 import type { Gender, Mention, Name, Names } from "../../text/language.ts";
+import { plainWords } from "../../text/markup.ts";
 import { ADJ, NOUN, PROPN } from "../../text/tags.ts";
 import type { Tokens } from "../../text/tokens.ts";
 
@@ -66,8 +67,28 @@ function roleAfter(tokens: Tokens, end: number): string | undefined {
   return i < tokens.count && (tokens.tag[i] === NOUN || isTitle(tokens, i)) ? plain(tokens, i) : undefined;
 }
 
-function find(tokens: Tokens, from: number, to: number): Name[] {
-  const names: Name[] = [];
+/** Where a body's name starts: "Labour Party" and "the Federal Reserve" begin with words that are not tagged as names. */
+function bodyStart(tokens: Tokens, from: number, start: number, end: number): number | undefined {
+  let first = start;
+  while (
+    first > from &&
+    [NOUN, ADJ].includes(tokens.tag[first - 1]) &&
+    /^\p{Lu}/u.test(tokens.words.texts[tokens.word[first - 1]])
+  )
+    first--;
+  const isDefinite = end - start === 1 && first > 0 && tokens.norm(first - 1) === "the";
+  return BODIES.has(plain(tokens, end - 1)) || isDefinite ? first : undefined;
+}
+
+function wordsOf(tokens: Tokens, from: number, to: number): string {
+  return plainWords(tokens.text.slice(...tokens.span(from, to)));
+}
+
+/** With the token after its last. */
+type PlacedName = Name & { end: number };
+
+function find(tokens: Tokens, from: number, to: number): PlacedName[] {
+  const names: PlacedName[] = [];
   for (let start = from; start < to; start++) {
     if (!isNamePart(tokens, start)) continue;
     let end = start + 1;
@@ -80,9 +101,10 @@ function find(tokens: Tokens, from: number, to: number): Name[] {
     while (first > start && !isTitle(tokens, first - 1)) first--;
     // "Secretary of State John Kerry"
     if (end - first > 2 && first > 1 && tokens.norm(first - 1) === "of" && isTitle(tokens, first - 2)) first++;
+    first = bodyStart(tokens, names.at(-1)?.end ?? from, start, end) ?? first;
     const before = first > 0 ? plain(tokens, first - 1) : "";
     const hasTitle = first > 0 && isTitle(tokens, first - 1);
-    const name = tokens.text.slice(...tokens.span(first, end));
+    const name = wordsOf(tokens, first, end);
     const isThing =
       BODIES.has(plain(tokens, end - 1)) || /^[A-Z]{3}|^[A-Z.]+$/.test(name) || (!hasTitle && BEFORE_THING.has(before));
     if (!isTitle(tokens, end - 1)) {
@@ -91,6 +113,7 @@ function find(tokens: Tokens, from: number, to: number): Name[] {
       names.push({
         kind: "name",
         token: first,
+        end,
         name,
         gender,
         role: isRole ? before : roleAfter(tokens, end),
@@ -115,25 +138,20 @@ function mention(tokens: Tokens, from: number, to: number): Mention {
   if (to - from === 1 && Object.hasOwn(PRONOUNS, first)) return { kind: "pronoun", gender: PRONOUNS[first] };
   if (to - from === 1 && UNTRACEABLE.has(first)) return { kind: "pronoun" };
   const end = headEnd(tokens, from, to);
-  const endsAt = (name: Name | undefined, limit: number): boolean =>
-    name !== undefined && tokens.start[name.token] + name.name.length >= tokens.end[limit - 1];
   const inHead = find(tokens, from, end);
   const leading = inHead.find(
-    (name) =>
-      name.isPerson &&
-      name.token === from &&
-      tokens.norm(tokens.tokenAt(tokens.start[from] + name.name.length)) === "of",
+    (name) => name.isPerson && name.token === from && name.end < tokens.count && tokens.norm(name.end) === "of",
   );
   const last = inHead.at(-1);
   if (leading) return leading;
-  if (last && endsAt(last, end)) {
+  if (last?.end === end) {
     const hasOf = last.token > from && tokens.norm(last.token - 1) === "of";
     if (!hasOf) return last;
     // "The Bank of England" is a name; "a friend of Ruiz" is not.
     if (inHead.length > 1)
       return {
         ...last,
-        name: tokens.text.slice(...tokens.span(inHead[0].token, end)),
+        name: wordsOf(tokens, inHead[0].token, end),
         gender: "thing",
         isPerson: false,
       };
@@ -164,6 +182,8 @@ export const names: Names = {
   },
   shortens(short, full) {
     const parts = full.split(/\s+/);
+    // "Party" is not short for "Labour Party", nor "England" for "Bank of England".
+    if (BODIES.has((parts.at(-1) as string).toLowerCase()) || parts.includes("of")) return false;
     return (
       parts.length <= 3 && (full.endsWith(` ${short}`) || (parts.length === 3 && short === `${parts[0]} ${parts[2]}`))
     );
