@@ -156,6 +156,14 @@ test.each([
   ["pages.json", [first, second].map((review, page) => ({ page, reviews: [{ review }] }))],
   ["products.json", [{ product: "Lark 2", reviews: [first, second] }]],
   ["stores.json", { ios: [{ review: first }], android: [{ review: second }], users: [{ id: 1 }], page: 1 }],
+  [
+    "shop.json",
+    {
+      reviews: [first, second].map((text) => ({ text })),
+      featured: [{ text: first }],
+      responses: [{ text: "Thanks" }],
+    },
+  ],
   ["by-id.json", { a: { review: first }, b: { review: second }, c: {} }],
 ])("every review of %s is found", async (name, content) => {
   expect((await read(file(name, JSON.stringify(content)))).texts).toEqual([first, second]);
@@ -169,6 +177,16 @@ test.each([
   const messages = [];
   await read(file(name, content), { onMessage: (one) => messages.push(one) });
   expect(messages.join()).toContain(message);
+});
+
+test("paragraphs are one text, and an item's own columns outrank its parent's", async () => {
+  expect((await read(file("paragraphs.json", JSON.stringify([{ body: [first, second] }])))).texts).toEqual([
+    `${first}\n\n${second}`,
+  ]);
+  const product = { id: "P", rating: 4.5, reviews: [{ id: "r", rating: 1, body: first }] };
+  expect((await read(file("product.json", JSON.stringify([product])))).records).toMatchObject([
+    { id: "r", fields: { rating: 1, "parent.rating": 4.5 } },
+  ]);
 });
 
 test("files may spell a column differently, and a survey's extra header rows are no answers", async () => {
@@ -185,7 +203,8 @@ test("files may spell a column differently, and a survey's extra header rows are
     ["startDate", "endDate", "QID1"].map((id) => JSON.stringify({ ImportId: id })),
     ["2026-01-08", "2026-01-08", first],
   ]);
-  expect((await read(file("survey.csv", survey))).texts).toEqual([first]);
+  for (const text of [undefined, "Q1"])
+    expect((await read(file("survey.csv", survey), { text })).texts).toEqual([first]);
 });
 
 const ENGLISH = [
@@ -204,7 +223,11 @@ const CHINESE = [
 test.each([
   ["wrapped.txt", ENGLISH.join("\r\n"), ENGLISH.join(" ")],
   ["wrapped-zh.txt", `${CHINESE.join("\n")}\n`, CHINESE.join("")],
-  ["quote.md", `---\ntitle: Great trip\n---\n> ${ENGLISH.join("\n> ").replace("not", "**not**")}`, ENGLISH.join(" ")],
+  [
+    "quote.md",
+    `---\ntitle: Great trip\n---\n\`\`\`\n\`ls\` is awful\n\`\`\`\n> ${ENGLISH.join("\n> ").replace("not", "**not**")}`,
+    ENGLISH.join(" "),
+  ],
   [
     "page.html",
     `<html><script async>if (a<b) "awful code"</script><nav>Best deals</nav><p>${ENGLISH.join("\n")}</p></html>`,
@@ -231,6 +254,7 @@ test.each([
 });
 
 test.each([
+  ["sides.json", JSON.stringify([{ pros: [first], cons: [second] }]), /several columns/],
   ["notes.csv", `Tell us more,Comments\n${first},Called back\n${second},\n${first} Yes.,\n`, /several columns/],
   ["missing.csv", undefined, /does not exist/],
   ["empty.csv", "", /is empty/],

@@ -5,6 +5,7 @@ const TEXT_NAME =
   /^(?:(?:(?:verified|customer|user|full|review|comment|article)s? ?)?(?:text|body|content|review|comment|feedback|message|sentence|article|tweet|verbatim)s?|评[论价]|評[論價]|(?:评[论价]|評[論價])?(?:用户)?[内內]容|正文|文本)$/;
 const NOT_TEXT =
   /\b(?:id|url|uri|link|href|image|name|author|user|date|time|reply|response|answer by)\b|回复|回覆|链接|时间/;
+export const REPLY = /reply|response|developer|回复/i;
 /** Columns that each hold one side of a review. Reading the longer alone would skew every count. */
 const ONE_SIDE = /\b(?:positives?|negatives?|pros?|cons?|(?:dis)?like[sd]?)\b|[优優缺][点點]|[满滿]意/;
 /** The rows by which a table's text column is told. */
@@ -101,7 +102,7 @@ export function guessTextColumn(columns: Map<string, string[]>, file: string): s
           .split(".")
           .at(-1) as string,
       ) &&
-      !/reply|response|developer|回复/i.test(name) &&
+      !REPLY.test(name) &&
       hasLetters(name),
   );
   const plausible = ranked.filter(({ name, words }) => words > 0 && mayBeText(name));

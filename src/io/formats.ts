@@ -85,7 +85,10 @@ async function* rowsOf(
       return yield* readCsv(text, head, name, reporter, options);
   }
   if (isHardWrapped(head)) {
-    reporter.note("reading it as one article, as its lines break in mid-sentence");
+    reporter.note(
+      "reading it as one article, as its lines break in mid-sentence; for a record a line, rename it to .csv",
+      true,
+    );
     return yield await article();
   }
   for await (const lines of linesOf(text)) yield lines.map(([line, words]) => ({ line, values: { text: words } }));

@@ -52,15 +52,18 @@ export function findHeader(rows: unknown[][], reporter: Pick<Reporter, "note">, 
   if (!hasNames && rows.length > 0) reporter.note("has no header, so its columns are numbered");
   if (hasNames && !filled(rows[at]).some(isTextName) && filled(rows[at]).length < 3)
     reporter.note(`took "${filled(rows[at]).join(", ")}" for the header`);
-  // Qualtrics has codes, then the questions, and in CSV a row of ids.
-  const repeats = (rows[at + 1] ?? []).filter(
-    (cell, i) => findColumn([cellText(rows[at][i])], cellText(cell)) && cellText(cell),
-  );
-  const last = hasNames && repeats.length > 1 ? at + 1 : at;
+  // A survey may have codes, then the questions, and in Qualtrics's CSV a row of ids.
+  const [codes, questions] = [at, at + 1].map((row) => (rows[row] ?? []).map(cellText));
+  const respelled = questions.filter((cell, i) => cell !== codes[i] && findColumn([codes[i] ?? ""], cell));
+  const last = hasNames && respelled.length > 1 ? at + 1 : at;
   const hasIds = cellText(rows[last + 1]?.[0]).startsWith('{"ImportId"');
-  if (last > at) reporter.note("took its second row for the header");
+  const keepsCodes =
+    wanted.length > 0
+      ? wanted.some((column) => findColumn(codes, column) && !findColumn(questions, column))
+      : codes.some(isTextName);
+  if (last > at) reporter.note("took its first two rows for the header");
   const names: string[] = [];
-  for (const [i, cell] of (rows[last] ?? []).entries()) {
+  for (const [i, cell] of (rows[keepsCodes ? at : last] ?? []).entries()) {
     const name = (hasNames && cellText(cell).trim()) || `column ${i + 1}`;
     names.push(names.includes(name) || name === "__proto__" ? `${name} (${i + 1})` : name);
   }

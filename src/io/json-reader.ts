@@ -1,6 +1,15 @@
 import { InputError } from "../errors.ts";
 import { linesOf, readWhole } from "./bytes.ts";
-import { columnsOf, continuesTable, isTextName, listNames, proseColumns, SAMPLE_ROWS, wordiness } from "./columns.ts";
+import {
+  columnsOf,
+  continuesTable,
+  isTextName,
+  listNames,
+  proseColumns,
+  REPLY,
+  SAMPLE_ROWS,
+  wordiness,
+} from "./columns.ts";
 import { checkNesting, isPlainObject, type Reporter, type Row } from "./rows.ts";
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
@@ -55,6 +64,8 @@ interface Found {
   records: unknown[];
   /** Paths of the lists that hold prose and are not among the records. */
   leftOut: string[];
+  /** The lists that were joined, if several. */
+  joined?: string[];
 }
 
 function sampleColumns(records: unknown[]): Map<string, string[]> {
@@ -83,20 +94,29 @@ function recordsOf(value: unknown): Found {
   const best = lists[sizes.indexOf(largest)];
   const main = sampleColumns(best.records);
   const [[text] = [""]] = [...main].sort(([, a], [, b]) => wordiness(b) - wordiness(a));
+  const texts = new Set(columnsOf(best.records.filter(isPlainObject)).get(text));
+  // "Featured" reviews repeat the others, and a seller's replies are no reviews.
+  const continues = ({ key, records }: (typeof lists)[number]): boolean => {
+    const columns = sampleColumns(records);
+    return (
+      continuesTable([...main.keys()], text, [...columns.keys()]) &&
+      !REPLY.test(key) &&
+      !columns.get(text)?.every((one) => texts.has(one))
+    );
+  };
   // An object of records by id, or of lists by product.
   const isCollection = lists.length > 1 && lists.length === Object.keys(value).length && 2 * largest <= size(value);
-  const read = lists.filter(
-    (list) =>
-      isCollection || list === best || continuesTable([...main.keys()], text, [...sampleColumns(list.records).keys()]),
-  );
-  if (!isCollection && 2 * size(read.map(({ records }) => records)) <= size(value)) return alone;
+  const read = lists.filter((list) => list === best || (isCollection && !list.isList) || continues(list));
   const chosen = new Set(read);
+  const bulk = lists.filter((list) => list.isList || chosen.has(list));
+  if (!isCollection && 2 * size(bulk.map(({ records }) => records)) <= size(value)) return alone;
   return {
     records: read.flatMap(({ key, isList, records }) =>
       isList && read.length > 1
         ? records.map((record) => (isPlainObject(record) ? { list: key, ...record } : record))
         : records,
     ),
+    joined: read.length > 1 ? read.filter(({ isList }) => isList).map(({ key }) => key) : best.joined,
     leftOut: lists.flatMap((list) => [
       ...(chosen.has(list) || proseColumns(sampleColumns(list.records)).length === 0 ? [] : [list.key]),
       ...list.leftOut.map((path) => `${list.key}.${path}`),
@@ -119,10 +139,11 @@ export async function* readJson(
     throw new InputError(`${name} is not valid JSON${where}. Mend it, or export it again.`);
   }
   checkNesting(document, () => name);
-  const { records, leftOut } = recordsOf(document);
+  const { records, leftOut, joined = [] } = recordsOf(document);
+  if (joined.length > 1) reporter.note(`reading the lists ${listNames(joined)}`);
   if (leftOut.length > 0)
     reporter.note(
-      `did not read ${listNames(leftOut)}, whose fields differ from the main list's; save each as a file of its own`,
+      `did not read ${listNames(leftOut)} beside the main list; to read one, save it as a file of its own`,
       true,
     );
   yield records.flatMap((value, i) => toRows(value, i + 1, name, reporter));

@@ -15,7 +15,7 @@ import {
   wordsOfName,
 } from "./columns.ts";
 import { displayName, extensionOf, type FormatOptions, readRows } from "./formats.ts";
-import { listOfRecords, nestedLists, unnest } from "./nested-lists.ts";
+import { joinParagraphs, listOfRecords, nestedLists, unnest, withParagraphsJoined } from "./nested-lists.ts";
 import { cellText, flatten, isPlainObject, type Reporter, type Row, type Values } from "./rows.ts";
 
 export interface ReadOptions {
@@ -220,13 +220,11 @@ export class Files implements AsyncIterable<InputRecord> {
 
   /** `spellings` holds the first spelling of each column's name, across files. */
   private layoutOf(rows: Row[], wanted: string[] | undefined, file: string, spellings: Map<string, string>): Layout {
-    const sampleOf = (all: Row[]): Values[] => all.slice(0, SAMPLE_ROWS).map((row) => ownColumns(row.values));
+    const sampleOf = (all: Row[]): Values[] =>
+      all.slice(0, SAMPLE_ROWS).map((row) => withParagraphsJoined(ownColumns(row.values)));
     const list = this.options.isGold
       ? undefined
-      : listOfRecords(
-          sampleOf(rows),
-          wanted?.flatMap((column) => column.split(",")),
-        );
+      : listOfRecords(sampleOf(rows), wanted?.flatMap((column) => column.split(",")) ?? [], file);
     const sample = sampleOf(list === undefined ? rows : unnest(rows.slice(0, SAMPLE_ROWS), list));
     const columns = columnsOf(sample);
     const names = [...columns.keys()];
@@ -270,7 +268,7 @@ function keyAt(values: Values, column: string | undefined): string | number | un
 }
 
 function toRecord(values: ReturnType<typeof ownColumns>, layout: Layout, rowId: string): InputRecord | undefined {
-  const parts = layout.text.map((column) => cellAt(values, column));
+  const parts = layout.text.map((column) => joinParagraphs(column, cellAt(values, column)));
   if (parts.every((part) => part === undefined) || parts.some((part) => typeof part === "object" && part !== null))
     return undefined;
   const text = parts.length === 1 ? cellText(parts[0]) : parts.map(cellText).filter(Boolean).join("\n\n");

@@ -51,6 +51,7 @@ function toSheet(sheet: string, data: unknown[][], { merges }: SheetLayout, want
   const { names, rows: headerRows } = findHeader(
     filled.slice(0, 60).map(({ cells }) => cells),
     { note: (message) => notes.push(message) },
+    wanted,
   );
   const rows = filled.slice(headerRows);
   const isWanted = (name: string): boolean => wanted.some((column) => findColumn([name], column));

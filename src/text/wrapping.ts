@@ -6,8 +6,9 @@ const WIDEST = 120;
 const FULL = { words: 0.8, characters: 0.97 };
 const LINES_LOOKED_AT = 200;
 const ENDS_SENTENCE = /[.!?…。！？]["'”’」』)）*_]*$/;
-/** Lists of remarks whose lines start in lower case have no capital after a stop; nor do cut-off Chinese ones end in a stop. */
-const SIGN_OF_PROSE = /[.!?]["”]?\s+["“]?\p{Lu}|[。！？][”」]?$/mu;
+/** Prose has one of these every few lines; a list of remarks without final stops has not. */
+const SENTENCE_START = /[.!?]["”]?\s+["“]?\p{Lu}|[。！？]\p{sc=Han}/gu;
+const LINES_PER_SENTENCE = 8;
 const WIDE = "[\\u2e80-\\ua4cf\\uff00-\\uff60]";
 const WIDE_CHARACTERS = new RegExp(WIDE, "g");
 /** A line break inside a paragraph; not the one after a heading or before an item of a list. */
@@ -38,7 +39,8 @@ export function isHardWrapped(text: string): boolean {
     widest >= NARROWEST &&
     midSentence.length >= Math.max(least, 0.6 * breaks.length) &&
     runOn.length >= midSentence.length / 2 &&
-    SIGN_OF_PROSE.test(lines.join("\n"))
+    !/^\P{L}*\p{Ll}/u.test(text) &&
+    (lines.join("\n").match(SENTENCE_START)?.length ?? 0) >= midSentence.length / LINES_PER_SENTENCE
   );
 }
 
