@@ -46,8 +46,10 @@ interface ModelLabel extends Omit<LabelledRecord, "text"> {
 export function readModelLabels(name: string): (LabelledRecord & ModelLabel)[] {
   const texts = new Map<string, Map<unknown, string>>();
   return readJsonLines<ModelLabel>(join(ROOT, "recipes/labels", `${name}.jsonl`)).map((label) => {
-    const corpus = texts.get(label.corpus) ?? new Map(readCorpus(label.corpus).map(({ id, text }) => [id, text]));
-    texts.set(label.corpus, corpus);
+    const corpus = texts.getOrInsertComputed(
+      label.corpus,
+      () => new Map(readCorpus(label.corpus).map(({ id, text }) => [id, text])),
+    );
     return {
       ...label,
       id: `${label.id}@${label.span[0]}`,

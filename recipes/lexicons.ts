@@ -14,8 +14,7 @@ function rows(path: string, separator = "\t"): string[][] {
 }
 
 function entryOf(entries: Map<string, Entry>, word: string): Entry {
-  const entry = entries.get(word) ?? { idf: 0, polarity: 0, prior: 0, pos: "", lemmas: [] };
-  entries.set(word, entry);
+  const entry = entries.getOrInsert(word, { idf: 0, polarity: 0, prior: 0, pos: "", lemmas: [] });
   return entry;
 }
 
@@ -130,7 +129,7 @@ export function chineseSenses(): Map<string, string[]> {
   const senses = new Map<string, string[]>();
   for (const [synset, , lemma] of rows("lexicons-zh/cow-wn30.tab.gz")) {
     const word = lemma?.replace(/\+.*/, "");
-    if (word) senses.set(word, [...(senses.get(word) ?? []), synset]);
+    if (word) senses.getOrInsert(word, []).push(synset);
   }
   return senses;
 }

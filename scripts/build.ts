@@ -19,7 +19,7 @@ await build({
   splitting: true,
   format: "esm",
   platform: "node",
-  target: "node20",
+  target: "node26",
   packages: "external",
   // Inlines constants, which hot loops would otherwise load from module variables.
   minifySyntax: true,

@@ -8,11 +8,7 @@ import { CLI, doxa, fromJsonLines, largeCorpus, ROOT, scratch, toJsonLines } fro
 
 const file = scratch();
 const triplets = (text) => extract(text).opinions.map((o) => [o.targetText, o.expressionText, o.polarity].join("|"));
-const all = async (input, options) => {
-  const records = [];
-  for await (const record of extractAll(input, options)) records.push(record);
-  return records;
-};
+const all = (input, options) => Array.fromAsync(extractAll(input, options));
 
 test.each([
   ["The keyboard is not comfortable.", ["keyboard|not comfortable|negative"]],

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Files, InputError, readLabelled } from "../src/index.ts";
 import { packModel, unpackModel } from "../src/learn/model-file.ts";
@@ -42,7 +42,7 @@ test.concurrent.each([
     '{"id":1,"text":"the screen","opinions":[{"target":[4,10],"polarity":"positive"}],"statements":[{"cue":[0,3]}]}\n',
   ],
 ])("a damaged %s is refused, or read with its spans inside its text", { timeout: 0 }, async (name, sample) => {
-  const property = fc.asyncProperty(mutated(sample), async (content) => {
+  const property = fc.property(mutated(sample), async (content) => {
     for (const { text, opinions } of await orRefusal(() => readLabelled(file(name, content)))) {
       for (const { target } of opinions ?? [])
         if (target) expect(text.slice(...target)).toHaveLength(target[1] - target[0]);
@@ -52,7 +52,7 @@ test.concurrent.each([
 });
 
 test.concurrent("a damaged CSV is refused, or read as text", { timeout: 0 }, async () => {
-  const property = fc.asyncProperty(
+  const property = fc.property(
     mutated('id,review,date\n1,"Good, ""very""\ngood",2024-01-02\n2,Bad,2024-01-03\n'),
     (content) =>
       orRefusal(async () => {
@@ -64,7 +64,7 @@ test.concurrent("a damaged CSV is refused, or read as text", { timeout: 0 }, asy
 
 test.concurrent("a damaged model file is refused, or its arrays lie inside it", { timeout: 0 }, async () => {
   const sample = packModel({ width: 2 }, { a: Int8Array.of(1, 2, 3), b: Float32Array.of(1, 2) }).toString("latin1");
-  const property = fc.asyncProperty(mutated(sample), async (content) => {
+  const property = fc.property(mutated(sample), async (content) => {
     const bytes = Buffer.from(new Uint8Array(Buffer.from(content, "latin1")).buffer);
     for (const array of await orRefusal(() => Object.values(unpackModel(bytes).arrays)))
       expect(array.byteOffset + array.byteLength).toBeLessThanOrEqual(bytes.length);

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { interruptAfterTimeLimit } from "fast-check";
 import Papa from "papaparse";
 import { afterAll } from "vitest";
 import { Random } from "../src/learn/random.ts";
@@ -70,5 +71,5 @@ export const sum = (values) => [...values].reduce((a, b) => a + b, 0);
 
 /** Seeded and quick; with FUZZ_SECONDS set, fresh cases for that long. */
 export const FUZZ = process.env.FUZZ_SECONDS
-  ? { numRuns: 1e9, interruptAfterTimeLimit: 1000 * process.env.FUZZ_SECONDS }
+  ? { numRuns: 1e9, plugins: [interruptAfterTimeLimit(1000 * process.env.FUZZ_SECONDS)] }
   : { seed: 1, numRuns: 400 };

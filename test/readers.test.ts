@@ -28,8 +28,7 @@ async function targetsOf(input) {
 
 async function read(path, options) {
   const files = new Files([path], options);
-  const records = [];
-  for await (const record of files) records.push(record);
+  const records = await Array.fromAsync(files);
   return { records, texts: records.map(({ text }) => text), skipped: files.report.skippedRows.map(({ line }) => line) };
 }
 

@@ -1,21 +1,23 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
 import { setFlagsFromString } from "node:v8";
-import type { Command, CommanderError } from "commander";
+import { Command, CommanderError } from "commander";
 import { UsageError } from "../errors.ts";
 import { version } from "../paths.ts";
 import { printable } from "./terminal.ts";
 
+// npm only warns of an older Node, which would then fail in the middle of a run.
+if (Number.parseInt(process.versions.node, 10) < 26) {
+  console.error(`doxa: Node 26 or later is needed, and this is ${process.version}.`);
+  process.exit(1);
+}
+
 // V8's helper threads took a fifth of a run's CPU time. These cut that by a third, and the main thread is no slower.
 setFlagsFromString("--max-inlined-bytecode-size-cumulative=300 --no-parallel-scavenge");
-
-// Importing it as a module would add a tenth to the start-up time.
-const commander = createRequire(import.meta.url)("commander") as typeof import("commander");
 
 const toNumber = (value: string): number => (value.trim() === "" ? Number.NaN : Number(value));
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-const program = new commander.Command("doxa")
+const program = new Command("doxa")
   .description("Says who thinks what about what, in English and Chinese reviews and news.")
   .version(version())
   .exitOverride()
@@ -109,7 +111,7 @@ const SYSTEM_ERRORS: Record<string, string> = {
 function fail(error: NodeJS.ErrnoException): never {
   // The reader has all that it wants, as after "| head".
   if (error.code === "EPIPE") process.exit(0);
-  if (error instanceof commander.CommanderError) process.exit((error as CommanderError).exitCode === 0 ? 0 : 2);
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
   const advice = SYSTEM_ERRORS[error.code ?? ""];
   process.stderr.write(`doxa: ${printable(advice ? `${advice} (${error.message}).` : error.message)}\n`);
   if (process.env.DOXA_DEBUG) console.error(error);

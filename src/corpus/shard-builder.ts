@@ -41,8 +41,7 @@ export class ShardBuilder {
 
   /** Takes the items of record number `record` from the tokens that the pipeline holds. */
   addItems(record: number, pipeline: Pipeline, opinions: Opinion[]): void {
-    if (!phrasesOf.has(pipeline)) phrasesOf.set(pipeline, new Phrases(pipeline));
-    this.names = phrasesOf.get(pipeline) as Phrases;
+    this.names = phrasesOf.getOrInsertComputed(pipeline, () => new Phrases(pipeline));
     const tokens = pipeline.tokens;
     this.tokens = tokens;
     let next = 0;

@@ -11,7 +11,7 @@ export function frequentCells(sketch: Int32Array, limit: number, least: number):
   const histogram = new Int32Array(1 << 16);
   for (let i = 0; i < sketch.length; i++) histogram[Math.min(sketch[i], histogram.length - 1)]++;
   let floor = histogram.length;
-  for (let kept = 0; floor > least && kept + histogram[floor - 1] <= limit; ) kept += histogram[--floor];
+  for (let kept = 0; floor > least && kept + histogram[floor - 1] <= limit;) kept += histogram[--floor];
   const bits = new Uint8Array(sketch.length / 8);
   for (let i = 0; i < sketch.length; i++) if (sketch[i] >= floor) bits[i >> 3] |= 1 << (i & 7);
   return { bits, floor };

@@ -18,8 +18,7 @@ export function mergeSpeakers(counts: Map<string, number>, languages: Language[]
   const names = [...counts.keys()].sort((a, b) => countOf(b) - countOf(a) || byString(a, b));
   const byEnding = new Map<string, string[]>();
   for (const name of names) {
-    const alike = byEnding.get(lastPart(name)) ?? [];
-    byEnding.set(lastPart(name), alike);
+    const alike = byEnding.getOrInsert(lastPart(name), []);
     if (alike.length < MAX_NAMESAKES) alike.push(name);
   }
   const merged = new Map<string, string>();

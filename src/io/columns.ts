@@ -34,8 +34,8 @@ export function isTextName(name: string): boolean {
 export function columnsOf(sample: Values[]): Map<string, string[]> {
   const columns = new Map<string, string[]>();
   for (const [name, value] of sample.flatMap((values) => Object.entries(flatten(values)))) {
-    if (!columns.has(name)) columns.set(name, []);
-    if (!Array.isArray(value) && cellText(value).trim()) columns.get(name)?.push(cellText(value));
+    const cells = columns.getOrInsert(name, []);
+    if (!Array.isArray(value) && cellText(value).trim()) cells.push(cellText(value));
   }
   return columns;
 }

@@ -44,8 +44,7 @@ export class DateColumn {
   add(text: string): void {
     if (!text) return;
     if (this.parsed.size > 10_000) this.parsed.clear();
-    const days = this.parsed.get(text) ?? parseDate(text);
-    this.parsed.set(text, days);
+    const days = this.parsed.getOrInsertComputed(text, parseDate);
     this.values++;
     if (days.some(Number.isFinite)) this.readable++;
     if (!Object.is(days[DAY_FIRST], days[MONTH_FIRST])) this.example ??= text;

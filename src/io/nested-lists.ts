@@ -30,8 +30,7 @@ export function nestedLists(sample: Values[]): NestedList[] {
   const items = new Map<string, Values[]>();
   for (const [path, value] of sample.flatMap((values) => Object.entries(flatten(values)))) {
     if (!Array.isArray(value)) continue;
-    if (!items.has(path)) items.set(path, []);
-    items.get(path)?.push(...value.slice(0, SAMPLE_ITEMS).map((item) => ({ [path]: item })));
+    items.getOrInsert(path, []).push(...value.slice(0, SAMPLE_ITEMS).map((item) => ({ [path]: item })));
   }
   return [...items].map(([path, own]) => ({ path, columns: columnsOf(own) }));
 }

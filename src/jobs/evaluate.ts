@@ -44,8 +44,7 @@ function byId(gold: LabelledRecord[], predicted: LabelledRecord[]): RecordPair[]
   const waiting = new Map<string, LabelledRecord[]>();
   // Files scored together may reuse ids; those are matched in order.
   for (const record of predicted.toReversed()) {
-    const same = waiting.get(String(record.id)) ?? [];
-    waiting.set(String(record.id), same);
+    const same = waiting.getOrInsert(String(record.id), []);
     same.push(record);
   }
   const pairs = gold.map((record): RecordPair => [record, waiting.get(String(record.id))?.pop()]);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { FUZZ } from "../../test/helpers.ts";
 import { Engine } from "../jobs/engine.ts";
@@ -43,9 +43,9 @@ const anyText = fc
   .map((parts) => parts.join(""));
 
 describe.each(["en", "zh"])("%s", (lang) => {
-  test("tokens are in order, and every span slices to its words", { timeout: 0 }, () => {
+  test("tokens are in order, and every span slices to its words", { timeout: 0 }, async () => {
     const forced = new Engine({ lang });
-    fc.assert(
+    await fc.assert(
       fc.property(anyText, (text) => {
         const tokens = engine.pipeline(lang).read(text);
         for (let i = 0; i < tokens.count; i++)

@@ -31,21 +31,19 @@ class Cast {
   ) {
     const animate = new Set<Referent>();
     for (const { name, isPerson, gender } of names) {
-      const referent: Referent = this.referents.get(name) ?? { name, isPerson };
-      this.referents.set(name, referent);
+      const referent = this.referents.getOrInsert(name, { name, isPerson });
       referent.isPerson ||= isPerson;
       if (gender !== "thing") animate.add(referent);
     }
     for (const referent of animate) {
-      for (const edge of edgesOf(referent.name))
-        this.byEdge.set(edge, (this.byEdge.get(edge) ?? new Set()).add(referent));
+      for (const edge of edgesOf(referent.name)) this.byEdge.getOrInsert(edge, new Set()).add(referent);
     }
     for (const name of names) {
       const referent = this.fullest(name);
       if (!referent) continue;
       if (referent.name !== name.name) referent.isPerson = true;
       if (name.gender !== "thing") referent.gender ??= name.gender;
-      if (name.role) this.byRole.set(name.role, (this.byRole.get(name.role) ?? new Set()).add(referent));
+      if (name.role) this.byRole.getOrInsert(name.role, new Set()).add(referent);
     }
   }
 

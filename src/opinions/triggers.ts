@@ -22,8 +22,7 @@ export class TriggerCounter {
   /** `frames` is undefined for background text: unlabelled, and mostly without statements. */
   add(tokens: Tokens, frames?: GoldFrame[]): void {
     const count = (token: number, column: number): void => {
-      const row = this.counts.get(tokens.norm(token)) ?? [0, 0, 0];
-      this.counts.set(tokens.norm(token), row);
+      const row = this.counts.getOrInsert(tokens.norm(token), [0, 0, 0]);
       row[column]++;
       this.totals[column]++;
     };

@@ -122,9 +122,8 @@ export class SentenceEncoder {
     const tags: number[] = [];
     for (let i = from; i < to; i++) {
       const text = tokens.words.texts[tokens.word[i]];
-      if (!this.items.has(text)) this.items.set(text, this.describe(tokens.word[i]));
       this.firstUnit[i - from] = items.length;
-      for (const item of this.items.get(text) as UnitItem[]) {
+      for (const item of this.items.getOrInsertComputed(text, () => this.describe(tokens.word[i]))) {
         items.push(item);
         tags.push(tokens.tag[i]);
       }

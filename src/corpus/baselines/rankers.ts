@@ -46,7 +46,7 @@ function propagate(evidence: Evidence): Uint8Array {
   const { list, targetCount } = evidence.terms;
   const { keys } = evidence.links;
   const reached = Uint8Array.from(list, (_, id) => Number(id >= targetCount && listedPolarity(evidence, id) !== 0));
-  for (let isGrowing = true; isGrowing; ) {
+  for (let isGrowing = true; isGrowing;) {
     isGrowing = false;
     for (let at = 0; at < keys.length; at += 2) {
       if (reached[keys[at]] === reached[keys[at + 1]]) continue;

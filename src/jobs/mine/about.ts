@@ -21,7 +21,6 @@ export function mentionTest(term: string, engine: Engine): (record: InputRecord)
   return ({ text }) => {
     const pipeline = engine.pipeline(engine.languageOf(text));
     if (!pipeline) return text.toLowerCase().includes(term.trim().toLowerCase());
-    if (!wanted.has(pipeline)) wanted.set(pipeline, plainWords(term, pipeline));
-    return plainWords(text, pipeline).includes(wanted.get(pipeline) as string);
+    return plainWords(text, pipeline).includes(wanted.getOrInsertComputed(pipeline, () => plainWords(term, pipeline)));
   };
 }

@@ -36,7 +36,7 @@ export interface SelectionOptions {
 function termFinder({ terms }: Evidence, engine: Engine): (words: string) => number[] {
   const ids = new Map<string, number[]>();
   for (const [id, { key, name }] of terms.list.slice(0, terms.targetCount).entries())
-    for (const form of [key, name]) ids.set(form, [...(ids.get(form) ?? []), id]);
+    for (const form of [key, name]) ids.getOrInsert(form, []).push(id);
   return (words) => {
     const pipeline = engine.pipeline(engine.languageOf(words));
     const count = pipeline?.read(words.normalize()).count;

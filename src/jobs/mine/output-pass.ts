@@ -97,11 +97,7 @@ class ShardWriter {
         );
     const { parts } = this;
     const statements = new Map<number, Statement[]>();
-    for (const [r, statement] of shard.statements)
-      statements
-        .set(r, statements.get(r) ?? [])
-        .get(r)
-        ?.push(statement);
+    for (const [r, statement] of shard.statements) statements.getOrInsert(r, []).push(statement);
     this.periods.clear();
     this.rank = number * 2 ** 20;
     for (let r = 0; r < records.length; r++) {

@@ -119,8 +119,7 @@ export class InputSurvey {
     if (by !== undefined) {
       const name = facetText(fields, by);
       const key = groupKey(name);
-      const group = this.groups.get(key) ?? [name, 0];
-      this.groups.set(key, group);
+      const group = this.groups.getOrInsert(key, [name, 0]);
       group[1]++;
     }
     this.dates.add(facetText(fields, date));

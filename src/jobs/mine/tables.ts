@@ -118,8 +118,7 @@ export function holderCounts(tally: Tally): [holder: string, aspect: number, tar
   const totals = new Map<string, number>();
   for (const [key, count] of tally.holders) {
     const [holder, aspect, polarity, ...target] = key.split("\t");
-    const row = rows.get(`${holder}\t${aspect}\t${target}`) ?? [holder, +aspect, target.join("\t"), [0, 0, 0, 0]];
-    rows.set(`${holder}\t${aspect}\t${target}`, row);
+    const row = rows.getOrInsert(`${holder}\t${aspect}\t${target}`, [holder, +aspect, target.join("\t"), [0, 0, 0, 0]]);
     row[3][+polarity] += count;
     totals.set(holder, (totals.get(holder) ?? 0) + count);
   }

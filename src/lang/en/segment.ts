@@ -77,7 +77,7 @@ export function segment(text: string, tokens: Tokens): void {
   let afterTerminal = false;
   let afterEllipsis = false;
   let lineBreaks = 0;
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const code = text.charCodeAt(start);
     if (code <= SPACE || (code >= 127 && BLANK.test(text[start]))) {
       if (code !== SPACE) lineBreaks += code === 0x2029 ? 2 : code === 10 || code === 0x2028 ? 1 : 0;

@@ -54,8 +54,10 @@ export function segmenter(lexicon: Lexicon): (text: string, tokens: Tokens) => v
   const caches = new WeakMap<WordTypes, WordCache>();
   return (text, tokens) => {
     const words = tokens.words;
-    const cuts = caches.get(words) ?? new WordCache(words, (word) => firstCut(words.texts[word], lexicon));
-    caches.set(words, cuts);
+    const cuts = caches.getOrInsertComputed(
+      words,
+      () => new WordCache(words, (word) => firstCut(words.texts[word], lexicon)),
+    );
     let start = 0;
     let afterTerminal = false;
     for (const piece of cutWords(text)) {

@@ -41,8 +41,7 @@ export function parseSentence(pipeline: Pipeline, sentence: number): ParsedSente
   const { tokens, language } = pipeline;
   const [from, to] = [tokens.bounds[sentence], tokens.bounds[sentence + 1]];
   const { heads, relations } = pipeline.parse(sentence);
-  const known = entries.get(pipeline) ?? new Map<string, [string, number]>();
-  entries.set(pipeline, known);
+  const known = entries.getOrInsertComputed(pipeline, () => new Map<string, [string, number]>());
   if (known.size > 100_000) known.clear();
   const described = Array.from({ length: to - from }, (_, i): [string, number] => {
     const [norm, tag] = [tokens.norm(from + i), tokens.tag[from + i]];

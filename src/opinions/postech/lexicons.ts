@@ -10,8 +10,7 @@ export function subjectivityLexicon(sentences: { lemmas: string[]; isSubjective:
   const totals = [1, 1];
   for (const { lemmas, isSubjective } of sentences) {
     for (const lemma of lemmas) {
-      const row = counts.get(lemma) ?? [0, 0];
-      counts.set(lemma, row);
+      const row = counts.getOrInsert(lemma, [0, 0]);
       row[Number(isSubjective)]++;
       totals[Number(isSubjective)]++;
     }
@@ -29,8 +28,7 @@ export function holderScores(
   const counts = new Map<string, [lemma: string, inHolder: number, all: number]>();
   for (const { document, lemmas, holders } of sentences) {
     for (const [i, lemma] of lemmas.entries()) {
-      const row = counts.get(`${document} ${lemma}`) ?? [lemma, 0, 0];
-      counts.set(`${document} ${lemma}`, row);
+      const row = counts.getOrInsert(`${document} ${lemma}`, [lemma, 0, 0]);
       row[1] += Number(holders[i] > 0);
       row[2]++;
     }
