@@ -346,7 +346,7 @@ test.each([
   [["--method", "hu", "--ibm", "2"], 2, /does not take --ibm.*wtm/],
   [["--lambda", "2"], 2, /0 to 1/],
   [["--by", "colour"], 1, /no column "colour".*"product"/],
-  [["--spark", "local"], 1, /conda install/],
+  [["--spark", "local"], 1, /pip install/],
 ])("%j is refused in one line", (args, code, message) => {
   const { status, stderr } = doxa(["mine", EXAMPLE, "--quiet", "--out", file("refused"), ...args], { env: {} });
   expect([status, stderr.split("\n").length, existsSync(file("refused"))]).toEqual([code, 2, false]);

@@ -28,7 +28,7 @@ function findSparkSql(): string {
     .find(existsSync);
   if (!found)
     throw new InputError(
-      '--spark needs spark-sql on PATH or under SPARK_HOME. Get it with "conda install -c conda-forge pyspark", or from spark.apache.org.',
+      '--spark needs spark-sql on PATH or under SPARK_HOME. Get it with "pip install pyspark", or from spark.apache.org.',
     );
   return found;
 }
@@ -94,9 +94,10 @@ class SparkSession {
   }
 
   failure(): InputError {
-    return new InputError(
-      `Spark did not finish: ${this.complaint || "it gave no reason"}. Check the master, and that executors have Node and see the folder around --out.`,
-    );
+    const advice = this.complaint.includes("getSubject")
+      ? "This Spark is too old for this Java: upgrade Spark, or set JAVA_HOME to Java 21"
+      : "Check the master, and that executors have Node 26 and see the folder around --out";
+    return new InputError(`Spark did not finish: ${this.complaint || "it gave no reason"}. ${advice}.`);
   }
 
   async close(): Promise<void> {
