@@ -4,19 +4,11 @@ import { InputError } from "../errors.ts";
 import { counted, formatCount, LIMITS } from "../limits.ts";
 import type { InputRecord } from "../text/record.ts";
 import { STANDARD_INPUT } from "./bytes.ts";
-import {
-  columnsOf,
-  findColumn,
-  guessTextColumn,
-  listNames,
-  proseColumns,
-  requireColumn,
-  SAMPLE_ROWS,
-  wordsOfName,
-} from "./columns.ts";
+import { listNames } from "./columns.ts";
 import { displayName, extensionOf, type FormatOptions, readRows } from "./formats.ts";
-import { joinParagraphs, listOfRecords, nestedLists, unnest, withParagraphsJoined } from "./nested-lists.ts";
-import { cellText, flatten, isPlainObject, type Reporter, type Row, type Values } from "./rows.ts";
+import { findLayout, type Layout, toRecord } from "./layout.ts";
+import { unnest } from "./nested-lists.ts";
+import type { Reporter, Row } from "./rows.ts";
 
 export interface ReadOptions {
   /** The column of text, or several to be joined. By default it is found. Nested JSON fields go by path. */
@@ -56,42 +48,12 @@ const ARTICLE = /^(?:txt|text|md|html?|)$/;
 /** These are articles wherever they are. */
 const MARKED_UP = /^(?:md|html?)$/;
 const TABLE = /^(?:csv|tsv|xlsx|json|jsonl|ndjson|parquet)$/;
-/** Keys of Doxa's own output, which a new analysis replaces. */
-const ANNOTATIONS = ["lang", "opinionated", "opinions", "statements", "sentences"];
-
-/** Holds those of a record's `fields` that have the name of one of its own keys, such as "id". */
-const SHADOWED = Symbol();
-
-/** A record's columns: without the annotations of an earlier analysis, and with its `fields` among them. */
-export function ownColumns(values: Values): Values & { [SHADOWED]?: [string, unknown][] } {
-  const isAnnotated =
-    Array.isArray(values.opinions) || Array.isArray(values.statements) || typeof values.opinionated === "boolean";
-  const fields = isPlainObject(values.fields) && typeof values.text === "string" ? values.fields : undefined;
-  if (!isAnnotated && !fields) return values;
-  const own = Object.fromEntries(
-    Object.entries(values).filter(
-      ([key]) => !(isAnnotated && ANNOTATIONS.includes(key)) && !(fields && key === "fields"),
-    ),
-  );
-  const shadowed = Object.entries(fields ?? {}).filter(([key]) => Object.hasOwn(own, key));
-  return shadowed.length > 0 ? { ...fields, ...own, [SHADOWED]: shadowed } : { ...fields, ...own };
-}
 
 export function checkTextLength(text: string, where: string): void {
   if (text.length > LIMITS.text)
     throw new InputError(
       `${where} has ${formatCount(text.length)} characters, over the limit of ${formatCount(LIMITS.text)} for one record. Split it into articles or reviews.`,
     );
-}
-
-interface Layout {
-  text: string[];
-  id?: string;
-  doc?: string;
-  /** The nested list whose items are the records. */
-  list?: string;
-  /** Columns that an earlier file spelled otherwise. */
-  respelled?: Map<string, string>;
 }
 
 /** Records from files, folders of articles, and standard input ("-"). It can be given to `extractAll` and `mine`. */
@@ -145,12 +107,16 @@ export class Files implements AsyncIterable<InputRecord> {
       const skippedBefore = this.report.skipped;
       for await (const rows of readRows(path, { ...this.options, text, isArticle }, reporter)) {
         if (rows.length === 0) continue;
-        layout ??= isArticle ? { text: ["text"] } : this.layoutOf(rows, text, file, spellings);
+        if (!layout && !isArticle) {
+          layout = findLayout(rows, file, { ...this.options, text }, spellings, reporter);
+          this.report.textColumns[file] = layout.text;
+        }
+        layout ??= { text: ["text"] };
         const batch: PlacedRecord[] = [];
         for (const row of layout.list === undefined ? rows : unnest(rows, layout.list)) {
           const number = ++count;
           const record = toRecord(
-            ownColumns(row.values),
+            row.values,
             layout,
             isArticle ? path : this.files.length > 1 ? `${path}:${number}` : String(number),
           );
@@ -217,72 +183,4 @@ export class Files implements AsyncIterable<InputRecord> {
       },
     };
   }
-
-  /** `spellings` holds the first spelling of each column's name, across files. */
-  private layoutOf(rows: Row[], wanted: string[] | undefined, file: string, spellings: Map<string, string>): Layout {
-    const sampleOf = (all: Row[]): Values[] =>
-      all.slice(0, SAMPLE_ROWS).map((row) => withParagraphsJoined(ownColumns(row.values)));
-    const list = this.options.isGold
-      ? undefined
-      : listOfRecords(sampleOf(rows), wanted?.flatMap((column) => column.split(",")) ?? [], file);
-    const sample = sampleOf(list === undefined ? rows : unnest(rows.slice(0, SAMPLE_ROWS), list));
-    const columns = columnsOf(sample);
-    const names = [...columns.keys()];
-    const named = wanted?.flatMap((column) => (findColumn(names, column) === undefined ? column.split(",") : column));
-    const text = named?.map((column) => requireColumn(names, column.trim(), "--text", file)) ?? [
-      guessTextColumn(columns, file),
-    ];
-    this.report.textColumns[file] = text;
-    if (!wanted && (text[0] !== "text" || (names.length > 1 && !this.options.isGold)))
-      this.options.onMessage?.(`${file}: reading the text from the column ${listNames(text)}.`, false);
-    const unread =
-      wanted || this.options.isGold
-        ? []
-        : [columns, ...nestedLists(sample).map((inner) => inner.columns)]
-            .flatMap(proseColumns)
-            .filter((name) => name !== text[0]);
-    if (unread.length > 0)
-      this.options.onMessage?.(
-        `${file}: the text in ${listNames(unread)} is not read; --text names the columns to read.`,
-        false,
-      );
-    const id =
-      this.options.id === undefined ? findColumn(names, "id") : requireColumn(names, this.options.id, "--id", file);
-    const respelled = new Map<string, string>();
-    for (const name of names) {
-      const first = spellings.get(wordsOfName(name) || name);
-      if (first === undefined) spellings.set(wordsOfName(name) || name, name);
-      else if (!columns.has(first) && findColumn(names, first) === name) respelled.set(name, first);
-    }
-    return { text, id, doc: findColumn(names, "doc"), list, respelled };
-  }
-}
-
-function cellAt(values: Values, column: string | undefined): unknown {
-  return column === undefined ? undefined : Object.hasOwn(values, column) ? values[column] : flatten(values)[column];
-}
-
-function keyAt(values: Values, column: string | undefined): string | number | undefined {
-  const value = cellAt(values, column);
-  return typeof value === "number" ? value : cellText(value) || undefined;
-}
-
-function toRecord(values: ReturnType<typeof ownColumns>, layout: Layout, rowId: string): InputRecord | undefined {
-  const parts = layout.text.map((column) => joinParagraphs(column, cellAt(values, column)));
-  if (parts.every((part) => part === undefined) || parts.some((part) => typeof part === "object" && part !== null))
-    return undefined;
-  const text = parts.length === 1 ? cellText(parts[0]) : parts.map(cellText).filter(Boolean).join("\n\n");
-  const others = Object.entries(values).filter(
-    ([key]) => key !== layout.id && key !== layout.doc && !layout.text.includes(key),
-  );
-  for (const [key, value] of values[SHADOWED] ?? [])
-    others.push([others.some(([taken]) => taken === key) ? `fields.${key}` : key, value]);
-  return {
-    id: keyAt(values, layout.id) ?? rowId,
-    doc: keyAt(values, layout.doc),
-    text,
-    fields: Object.fromEntries(
-      layout.respelled?.size ? others.map(([key, value]) => [layout.respelled?.get(key) ?? key, value]) : others,
-    ),
-  };
 }

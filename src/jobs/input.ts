@@ -1,5 +1,6 @@
 import { InputError } from "../errors.ts";
-import { checkTextLength, Files, ownColumns } from "../io/records.ts";
+import { ownColumns } from "../io/layout.ts";
+import { checkTextLength, Files } from "../io/records.ts";
 import { checkNesting, type Values } from "../io/rows.ts";
 import { formatCount, LIMITS } from "../limits.ts";
 import { type InputRecord, sameDocument } from "../text/record.ts";
