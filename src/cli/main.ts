@@ -11,8 +11,8 @@ if (Number.parseInt(process.versions.node, 10) < 26) {
   process.exit(1);
 }
 
-// V8's helper threads took a fifth of a run's CPU time. These cut that by a third, and the main thread is no slower.
-setFlagsFromString("--max-inlined-bytecode-size-cumulative=300 --no-parallel-scavenge");
+// V8's helper threads cost CPU time and memory, and on busy cores they save no waiting.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=300 --single-threaded-gc");
 
 const toNumber = (value: string): number => (value.trim() === "" ? Number.NaN : Number(value));
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

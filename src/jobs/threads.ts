@@ -39,7 +39,7 @@ export class Threads {
           maxThreads: this.count,
           execArgv: [],
           // With a ceiling under 2 GB, V8 lets garbage pile up to twice the live data rather than four times.
-          resourceLimits: { maxYoungGenerationSizeMb: 48, maxOldGenerationSizeMb: 2000 },
+          resourceLimits: { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 2000 },
         });
         // The pool does not notice a thread that exits without an error. Closing it fails the tasks that would wait for ever.
         for (const thread of pool.threads)
