@@ -14,8 +14,7 @@ function rows(path: string, separator = "\t"): string[][] {
 }
 
 function entryOf(entries: Map<string, Entry>, word: string): Entry {
-  const entry = entries.getOrInsert(word, { idf: 0, polarity: 0, prior: 0, pos: "", lemmas: [] });
-  return entry;
+  return entries.getOrInsert(word, { idf: 0, polarity: 0, prior: 0, pos: "", lemmas: [] });
 }
 
 function idfByKey(counts: string[][]): Map<string, number> {

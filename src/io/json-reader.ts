@@ -94,7 +94,7 @@ function recordsOf(value: unknown): Found {
   const best = lists[sizes.indexOf(largest)];
   const main = sampleColumns(best.records);
   const [[text] = [""]] = [...main].sort(([, a], [, b]) => wordiness(b) - wordiness(a));
-  const texts = new Set(columnsOf(best.records.filter(isPlainObject)).get(text));
+  const texts = new Set(lists.length > 1 ? columnsOf(best.records.filter(isPlainObject)).get(text) : []);
   // "Featured" reviews repeat the others, and a seller's replies are no reviews.
   const continues = ({ key, records }: (typeof lists)[number]): boolean => {
     const columns = sampleColumns(records);

@@ -64,10 +64,9 @@ export function findLayout(
 ): Layout {
   const sampleOf = (all: Row[]): Values[] =>
     all.slice(0, SAMPLE_ROWS).map((row) => withParagraphsJoined(ownColumns(row.values)));
-  const list = isGold
-    ? undefined
-    : listOfRecords(sampleOf(rows), wanted?.flatMap((column) => column.split(",")) ?? [], file);
-  const sample = sampleOf(list === undefined ? rows : unnest(rows.slice(0, SAMPLE_ROWS), list));
+  const outer = sampleOf(rows);
+  const list = isGold ? undefined : listOfRecords(outer, wanted?.flatMap((column) => column.split(",")) ?? [], file);
+  const sample = list === undefined ? outer : sampleOf(unnest(rows.slice(0, SAMPLE_ROWS), list));
   const columns = columnsOf(sample);
   const names = [...columns.keys()];
   const named = wanted?.flatMap((column) => (findColumn(names, column) === undefined ? column.split(",") : column));

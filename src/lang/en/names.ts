@@ -52,10 +52,14 @@ function isTitle(tokens: Tokens, i: number): boolean {
   return Object.hasOwn(HONORIFICS, plain(tokens, i)) || TITLES.has(plain(tokens, i));
 }
 
+function isCapitalised(tokens: Tokens, i: number): boolean {
+  return /^\p{Lu}/u.test(tokens.words.texts[tokens.word[i]]);
+}
+
 function isNamePart(tokens: Tokens, i: number): boolean {
   if (tokens.tag[i] !== PROPN && !(tokens.words.texts[tokens.word[i]].charCodeAt(0) < 97 && isTitle(tokens, i)))
     return false;
-  return /^\p{Lu}/u.test(tokens.words.texts[tokens.word[i]]) && !DAYS_AND_MONTHS.test(tokens.norm(i));
+  return isCapitalised(tokens, i) && !DAYS_AND_MONTHS.test(tokens.norm(i));
 }
 
 /** The head of an apposition such as ", the health minister,". */
@@ -70,12 +74,7 @@ function roleAfter(tokens: Tokens, end: number): string | undefined {
 /** Where a body's name starts: "Labour Party" and "the Federal Reserve" begin with words that are not tagged as names. */
 function bodyStart(tokens: Tokens, from: number, start: number, end: number): number | undefined {
   let first = start;
-  while (
-    first > from &&
-    [NOUN, ADJ].includes(tokens.tag[first - 1]) &&
-    /^\p{Lu}/u.test(tokens.words.texts[tokens.word[first - 1]])
-  )
-    first--;
+  while (first > from && [NOUN, ADJ].includes(tokens.tag[first - 1]) && isCapitalised(tokens, first - 1)) first--;
   const isDefinite = end - start === 1 && first > 0 && tokens.norm(first - 1) === "the";
   return BODIES.has(plain(tokens, end - 1)) || isDefinite ? first : undefined;
 }
@@ -85,10 +84,10 @@ function wordsOf(tokens: Tokens, from: number, to: number): string {
 }
 
 /** With the token after its last. */
-type PlacedName = Name & { end: number };
+type BoundedName = Name & { end: number };
 
-function find(tokens: Tokens, from: number, to: number): PlacedName[] {
-  const names: PlacedName[] = [];
+function find(tokens: Tokens, from: number, to: number): BoundedName[] {
+  const names: BoundedName[] = [];
   for (let start = from; start < to; start++) {
     if (!isNamePart(tokens, start)) continue;
     let end = start + 1;
